@@ -22,6 +22,7 @@ func List() []Example {
 		{"cube", "The Necker cube: a hand-wired network with two best states", "cube.yaml"},
 		{"blend", "Four words, and the error of averaging over them", "blend.yaml"},
 		{"band", "Seven instruments, recalled from their parts by the graded rule", "band.yaml"},
+		{"xor", "Two switches and a light, which naive units cannot foretell", "xor.yaml"},
 	}
 }
 
