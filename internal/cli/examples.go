@@ -20,8 +20,8 @@ func newExamples() *cobra.Command {
 		Short: "List the built-in examples, or print one",
 		Long: `Examples lists the built-in models. Their names work wherever a model file does.
 With a name, it prints that example's file: a good start for a model of your own.
-The tables for "settle learn", and the fonts and small lexicons of "settle read",
-are listed too, and print as CSV.`,
+The tables for "settle learn" and "settle fit", and the fonts and small lexicons
+of "settle read", are listed too, and print as CSV.`,
 		Example: `  settle examples
   settle examples holmes -o mine.yaml`,
 		Args:              cobra.MaximumNArgs(1),
@@ -64,14 +64,18 @@ func printExample(name string, output *outputFlags) error {
 	})
 }
 
-// allExamples lists the models, the tables to learn, and then the fonts and lexicons.
+// allExamples lists the models, the tables to learn and to fit, and then the fonts and lexicons.
 func allExamples() []examples.Example {
 	reading, _ := readingExamples()
 	learning := tables.List()
 	for i := range learning {
 		learning[i].Summary = "For learn: " + learning[i].Summary
 	}
-	return slices.Concat(examples.List(), learning, reading)
+	responses := tables.Responses()
+	for i := range responses {
+		responses[i].Summary = "For fit: " + responses[i].Summary
+	}
+	return slices.Concat(examples.List(), learning, responses, reading)
 }
 
 func exampleNames() []string { return namesOf(examples.List()) }

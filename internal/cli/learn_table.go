@@ -32,7 +32,7 @@ func (f *dataFlags) open(cmd *cobra.Command, name string) (*table.Table, settle.
 	if name == "-" || !absent && (err != nil || !info.IsDir()) {
 		return f.tableFlags.open(cmd, name)
 	}
-	names := namesOf(tables.List())
+	names := namesOf(append(tables.List(), tables.Responses()...))
 	i, hint := fault.Find(name, names)
 	switch {
 	case i < 0 && absent && extension(name) == "":
@@ -75,7 +75,7 @@ func completeTable(place int) cobra.CompletionFunc {
 		if len(args) != place {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
-		return matching(namesOf(tables.List()), typed), cobra.ShellCompDirectiveDefault
+		return matching(namesOf(append(tables.List(), tables.Responses()...)), typed), cobra.ShellCompDirectiveDefault
 	}
 }
 

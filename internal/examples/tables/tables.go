@@ -1,4 +1,4 @@
-// Package tables holds the paper's learning tasks as built-in CSV tables, each made when it is asked for.
+// Package tables holds the paper's learning tasks, and simulated responses, as built-in CSV tables, each made when it is asked for.
 package tables
 
 import (
@@ -49,6 +49,14 @@ func Text(name string) ([]byte, bool) {
 		return shell(), true
 	case "words":
 		return words(), true
+	case "syllables":
+		return syllables(), true
+	case "teas":
+		return teas(), true
+	case "verdicts":
+		return verdicts(), true
+	case "glimpses":
+		return glimpses(), true
 	}
 	return nil, false
 }

@@ -22,7 +22,7 @@ func read(t *testing.T, name string) *table.Table {
 }
 
 func TestEveryTableReadsWhole(t *testing.T) {
-	for _, example := range List() {
+	for _, example := range append(List(), Responses()...) {
 		text, _ := Text(example.Name)
 		got := read(t, example.Name)
 		if want := bytes.Count(text, []byte("\n")) - 1; got.Len() != want || want < 4 || len(got.Warnings) > 0 {
