@@ -1,0 +1,174 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+)
+
+const mostWorst = 10
+
+// The steps, in order.
+const (
+	idealStep = iota
+	structureStep
+	estimationStep
+	settlingStep
+	policyStep
+)
+
+var stepNames = [...]string{"ideal", "structure", "estimation", "settling", "policy"}
+
+// A stage is the observer of the structure, estimation or settling step.
+type stage struct {
+	// passes has one for an observer that never varies, and otherwise two or more
+	// independent repeats. With none, the step is skipped.
+	passes      []*pass
+	approximate bool
+	detail      string
+}
+
+// report fills in a result's cases, steps, gap, verdict, worst cases and calibration, and
+// adds to its notes. The last stage that has passes must have them from newLastPass. If
+// estimation is skipped, structure is taken to include it.
+func (cs *cases) report(r *Result, structure, estimation, settling stage) {
+	ideal := stage{passes: []*pass{cs.newPass().addAll(cs.truth)}, detail: "the world's exact posterior"}
+	var sheets []sheet
+	var last []*pass
+	r.Cases, r.Drawn, r.Steps = len(cs.truth), cs.drawn, nil
+	add := func(s sheet, step Step) {
+		i := len(sheets)
+		step.Name, step.Score = stepNames[i], cs.mean(s)
+		if step.Method == "" {
+			if step.Method = Enumerated; cs.drawn || len(s) > 1 {
+				step.Method = Simulated
+			}
+		}
+		if i > 0 {
+			before := r.Steps[i-1].Score
+			step.Accuracy, step.LogLoss = snap(step.Accuracy, before.Accuracy), snap(step.LogLoss, before.LogLoss)
+			step.Cost = cs.cost(before, step.Score, sheets[i-1], s)
+		}
+		sheets, r.Steps = append(sheets, s), append(r.Steps, step)
+	}
+	var method Method
+	for _, s := range []stage{ideal, structure, estimation, settling} {
+		if s.passes != nil {
+			if last, method = s.passes, ""; s.approximate {
+				method = Approximate
+			}
+		}
+		add(bestOf(last), Step{Method: method, Skipped: s.passes == nil, Detail: s.detail})
+	}
+	responses := make(sheet, len(last))
+	for i, p := range last {
+		responses[i] = p.responses
+	}
+	add(responses, Step{Method: method, Detail: last[0].policy.String()})
+
+	r.Gap = cs.cost(r.Steps[idealStep].Score, r.Steps[policyStep].Score, sheets[idealStep], responses)
+	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
+	r.Worst, r.Calibration = cs.worst(sheets[idealStep][0], last), calibration(last)
+	r.Notes = append(r.Notes, infinities(r.Steps, last[0].policy)...)
+}
+
+// snap keeps rounding from showing as a cost.
+func snap(x, to float64) float64 {
+	if math.Abs(x-to) < negligible {
+		return to
+	}
+	return x
+}
+
+func (p policy) String() string {
+	switch p {
+	case 0:
+		return "always gives its likeliest answer"
+	case 1:
+		return "gives each answer as often as it believes it"
+	}
+	return fmt.Sprintf("draws its answer at temperature %g", float64(p))
+}
+
+// infinities explains each step at which the log loss becomes infinite.
+func infinities(steps []Step, p policy) (notes []string) {
+	for i, s := range steps {
+		switch {
+		case !math.IsInf(s.Cost.LogLoss, 1):
+		case i == policyStep && p == 0:
+			notes = append(notes, "The policy's log loss is infinite, as a maximiser never gives an answer that is less likely but sometimes right.")
+		default:
+			notes = append(notes, fmt.Sprintf("Log loss is infinite at the %s step, where an answer that can be right gets a probability of 0. While it stays so, later steps add no cost to it.", s.Name))
+		}
+	}
+	return notes
+}
+
+// worst lists the cases that make up most of the gap.
+func (cs *cases) worst(ideal []score, passes []*pass) []Case {
+	gaps := make([]score, len(ideal))
+	var total score
+	for c := range gaps {
+		for _, p := range passes {
+			got := p.responses[c]
+			gaps[c].add(cs.weights[c]/float64(len(passes)), score{ideal[c][accuracy] - got[accuracy], got[logLoss] - ideal[c][logLoss]})
+		}
+		total.add(1, gaps[c])
+	}
+	list, measure := []Case{}, accuracy
+	if total[accuracy] < negligible {
+		if measure = logLoss; total[logLoss] < negligible || infinite(total[logLoss]) {
+			return list
+		}
+	}
+	var members [][]int
+	places := map[string]int{}
+	for c, gap := range gaps {
+		cues, _ := cs.describe(c)
+		key := strings.Join(cues, "\x00")
+		if place, seen := places[key]; seen {
+			members[place] = append(members[place], c)
+			gaps[members[place][0]].add(1, gap)
+		} else {
+			places[key], members = len(members), append(members, []int{c})
+		}
+	}
+	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(gaps[b[0]][measure], gaps[a[0]][measure]) })
+	for _, same := range members[:min(len(members), mostWorst)] {
+		first := same[0]
+		if gaps[first][measure] < negligible*total[measure] {
+			break
+		}
+		worst := Case{Ideal: slices.Clone(cs.truth[first]), Subject: make([]float64, len(cs.truth[first])), Share: gaps[first][measure] / total[measure]}
+		worst.Cues, worst.Probability = cs.describe(first)
+		for _, c := range same {
+			for _, p := range passes {
+				for i := range worst.Subject {
+					worst.Subject[i] += p.beliefs[c*len(worst.Subject)+i] / float64(len(same)*len(passes))
+				}
+			}
+		}
+		list = append(list, worst)
+	}
+	return list
+}
+
+func calibration(passes []*pass) (list []Bin) {
+	for i := range bins {
+		var sum Bin
+		for _, p := range passes {
+			sum.Share += p.bins[i].Share
+			sum.Belief += p.bins[i].Belief
+			sum.Truth += p.bins[i].Truth
+		}
+		if sum.Share > 0 {
+			list = append(list, Bin{
+				Low: float64(i) / bins, High: float64(i+1) / bins, Belief: sum.Belief / sum.Share, Truth: sum.Truth / sum.Share,
+				Share: sum.Share / float64(len(passes)*len(passes[0].truth[0])),
+			})
+		}
+	}
+	return list
+}

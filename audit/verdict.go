@@ -1,0 +1,90 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// limitations says what each step adds, for the verdict.
+var limitations = [...]string{
+	structureStep:  "structure (what the subject can represent)",
+	estimationStep: "estimation (learning from few examples)",
+	settlingStep:   "settling (answering too soon)",
+	policyStep:     "policy (not always giving the likeliest answer)",
+}
+
+// verdict says which limitation costs most accuracy, and most log loss if that is another.
+func (cs *cases) verdict(steps []Step, sheets []sheet) (sentence, costliest string) {
+	name := func(list []int) string {
+		names := make([]string, len(list))
+		for i, step := range list {
+			if names[i] = limitations[step]; step == structureStep && steps[estimationStep].Skipped {
+				names[i] = "what the subject knows (its structure and estimates together)"
+			}
+		}
+		return strings.Join(names, " and ")
+	}
+	points := func(step int) string {
+		cost := steps[step].Cost
+		if cost.Error == 0 {
+			return fmt.Sprintf("%.3g", 100*cost.Accuracy)
+		}
+		return fmt.Sprintf("%.3g ± %.2g", 100*cost.Accuracy, 100*cost.Error)
+	}
+	leaders := cs.leaders(steps, sheets, accuracy)
+	switch {
+	case len(leaders) == 1:
+		costliest = steps[leaders[0]].Name
+		sentence = fmt.Sprintf("The most accuracy is lost to %s: %s percentage points, where the whole gap is %.3g",
+			name(leaders), points(leaders[0]), 100*(steps[idealStep].Accuracy-steps[policyStep].Accuracy))
+	case len(leaders) > 1:
+		var costs []string
+		for _, step := range leaders {
+			costs = append(costs, points(step))
+		}
+		sentence = fmt.Sprintf("The most accuracy is lost to %s, whose costs cannot be told apart: %s percentage points", name(leaders), strings.Join(costs, " and "))
+	case slices.ContainsFunc(steps, func(s Step) bool { return s.Cost.Error > 0 }):
+		sentence = "No limitation has a cost in accuracy that can be told from zero"
+	default:
+		sentence = "No limitation costs any accuracy"
+	}
+	if byLoss := cs.leaders(steps, sheets, logLoss); len(byLoss) == 1 && !slices.Equal(byLoss, leaders) {
+		sentence += "; in log loss, the most is lost to " + name(byLoss)
+	}
+	return sentence + ".", costliest
+}
+
+// leaders returns the step with the greatest cost that is clearly above zero, followed by
+// those that do not clearly cost less. A maximiser's infinite log loss is no limitation.
+func (cs *cases) leaders(steps []Step, sheets []sheet, measure int) []int {
+	cost := func(step int) (value, halfWidth float64) {
+		c := steps[step].Cost
+		if measure == accuracy {
+			return c.Accuracy, c.Error
+		}
+		return c.LogLoss, c.LogLossError
+	}
+	top, most := -1, 0.0
+	for step := structureStep; step <= policyStep; step++ {
+		switch value, halfWidth := cost(step); {
+		case infinite(value) && value > 0 && step != policyStep:
+			return []int{step}
+		case value > halfWidth+negligible && value > most:
+			top, most = step, value
+		}
+	}
+	if top < 0 {
+		return nil
+	}
+	leaders := []int{top}
+	for step := structureStep; step <= policyStep; step++ {
+		if value, _ := cost(step); step != top && value > 0 && !infinite(value) {
+			contrast := cs.halfWidth(measure, term{sheets[top-1], 1}, term{sheets[top], -1}, term{sheets[step-1], -1}, term{sheets[step], 1})
+			if most-value <= contrast+negligible {
+				leaders = append(leaders, step)
+			}
+		}
+	}
+	return leaders
+}
