@@ -111,9 +111,14 @@ func LogAxis(axis *gonum.Axis, low, high float64) {
 	case ratio < 1000:
 		labelled = "13"
 	}
+	// Past eight decades, only some powers of ten get a tick.
+	stride, digits := 1, 9
+	if decades := math.Log10(high / low); decades > 8 {
+		stride, digits = int(math.Ceil(decades/7)), 1
+	}
 	var ticks gonum.ConstantTicks
 	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
-		for digit := 1; digit <= 9; digit++ {
+		for digit := 1; digit <= digits && power%stride == 0; digit++ {
 			tick := gonum.Tick{Value: float64(digit) * math.Pow10(power)}
 			if strings.Contains(labelled, strconv.Itoa(digit)) {
 				tick.Label = shortNumber(tick.Value, power)
@@ -128,6 +133,8 @@ func LogAxis(axis *gonum.Axis, low, high float64) {
 
 func shortNumber(x float64, power int) string {
 	switch {
+	case power < -4 || power >= 9:
+		return strconv.FormatFloat(x/math.Pow10(power), 'f', 0, 64) + "e" + strconv.Itoa(power)
 	case power >= 6:
 		return strconv.FormatFloat(x/1e6, 'f', 0, 64) + "M"
 	case power >= 3:
