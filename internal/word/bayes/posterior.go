@@ -19,13 +19,6 @@ type Posterior struct {
 // and font. Its cost is in proportion to the lexicon.
 func (w *World) Posterior(d script.Display, temperature float64) *Posterior {
 	priors, letters := w.priors(), len(w.alphabet())
-	// kind returns a state's own letter; a nonword has one past the alphabet.
-	kind := func(state, position int) int {
-		if state >= w.words() {
-			return letters
-		}
-		return int(w.Letters[position][state])
-	}
 
 	joint := make([]float64, 0, len(w.Fonts)*len(priors))
 	given := make([][]conditional, len(w.Fonts))
@@ -36,7 +29,7 @@ func (w *World) Posterior(d script.Display, temperature float64) *Posterior {
 		for state, prior := range priors {
 			sum := (prior + w.fontPrior(state, font)) / temperature
 			for position := range d {
-				sum += given[font][position].total[kind(state, position)]
+				sum += given[font][position].total[w.kind(state, position)]
 			}
 			joint = append(joint, sum)
 		}
@@ -58,7 +51,7 @@ func (w *World) Posterior(d script.Display, temperature float64) *Posterior {
 		for position := range d {
 			byKind := make([]float64, letters+1)
 			for state, share := range shares {
-				byKind[kind(state, position)] += share
+				byKind[w.kind(state, position)] += share
 			}
 			given[font][position].mix(byKind, p.Letters[position])
 		}

@@ -54,16 +54,9 @@ func (w *World) FontNames() []string {
 
 // priors returns the log prior of each of States.
 func (w *World) priors() []float64 {
-	total := 0.0
-	for _, frequency := range w.Frequencies {
-		total += frequency
-	}
-	logs := make([]float64, w.words(), w.words()+1)
-	for i := range logs {
-		logs[i] = num.Log((1 - w.Nonwords) * w.Frequencies[i] / total)
-	}
-	if w.Nonwords > 0 {
-		logs = append(logs, num.Log(w.Nonwords))
+	logs := w.Chances()
+	for i, prior := range logs {
+		logs[i] = num.Log(prior)
 	}
 	return logs
 }
