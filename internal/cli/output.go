@@ -26,9 +26,14 @@ type outputFlags struct {
 }
 
 func (f *outputFlags) add(cmd *cobra.Command, usual string) {
+	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`; a name ending in .json, .csv, .tsv or .xlsx sets the format")
+	f.addFormat(cmd, usual)
+}
+
+// addFormat declares all but -o, for a command whose results only go to standard output.
+func (f *outputFlags) addFormat(cmd *cobra.Command, usual string) {
 	f.cmd, f.format = cmd, usual
 	addChoice(cmd, &f.format, "format", "form of the results", render.Table, render.JSON, render.CSV)
-	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`; a name ending in .json, .csv, .tsv or .xlsx sets the format")
 	cmd.Flags().BoolVar(&f.quiet, "quiet", false, "no progress or timings; warnings still show")
 }
 

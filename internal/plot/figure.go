@@ -52,7 +52,16 @@ func (f *Figure) Write(w io.Writer, format string) error {
 	page.SetColor(paper)
 	page.Fill(page.Path())
 	f.draw(draw.Crop(page, margin, -margin, margin, -margin))
-	_, err = canvas.WriteTo(w)
+	if format != "svg" {
+		_, err = canvas.WriteTo(w)
+		return err
+	}
+	// SVG only names its font. Where that is not installed, these have the same widths.
+	const font = `style="font-family:Liberation Sans`
+	var text strings.Builder
+	if _, err = canvas.WriteTo(&text); err == nil {
+		_, err = strings.NewReplacer(font, font+",Arial,Helvetica,sans-serif").WriteString(w, text.String())
+	}
 	return err
 }
 
@@ -64,7 +73,7 @@ func newCanvas(width, height vg.Length, format string) (vg.CanvasWriterTo, error
 }
 
 func (f *Figure) height() vg.Length {
-	height := 2*margin + titleHeight + vg.Length(len(f.Notes))*noteHeight
+	height := 2*margin + f.titleRoom() + vg.Length(len(f.Notes))*noteHeight
 	for _, row := range f.Rows {
 		height += gap + row.Height
 		if row.Caption != "" {
@@ -74,13 +83,21 @@ func (f *Figure) height() vg.Length {
 	return height
 }
 
+// titleRoom is the height of the title. Without one, the first row needs no gap above it either.
+func (f *Figure) titleRoom() vg.Length {
+	if f.Title == "" {
+		return -gap
+	}
+	return titleHeight
+}
+
 func (f *Figure) draw(c draw.Canvas) {
 	top := c.Max.Y
 	write := func(style draw.TextStyle, line string, height vg.Length) {
 		c.FillText(style, vg.Point{X: c.Min.X, Y: top}, fit(style, line, c.Size().X))
 		top -= height
 	}
-	write(textStyle(16, ink), f.Title, titleHeight)
+	write(textStyle(16, ink), f.Title, f.titleRoom())
 	for _, note := range f.Notes {
 		write(textStyle(10.5, grey), note, noteHeight)
 	}

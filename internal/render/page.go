@@ -101,3 +101,19 @@ func Margin(halfWidth float64, decimals int) string {
 	scale := math.Pow10(decimals)
 	return "±" + strconv.FormatFloat(min(math.Ceil(halfWidth*scale)/scale, 1), 'f', decimals, 64)
 }
+
+// Entry writes a paragraph beside its label, wrapped to a narrow terminal. An empty one is left out.
+func (p *Page) Entry(label, text string) {
+	const room = 78
+	line := ""
+	for word := range strings.FieldsSeq(text) {
+		if line != "" && width(line+word) > room {
+			p.Line("  %-10s%s", label, line)
+			label, line = "", ""
+		}
+		line += " " + word
+	}
+	if line != "" {
+		p.Line("  %-10s%s", label, line)
+	}
+}
