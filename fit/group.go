@@ -1,0 +1,165 @@
+package fit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/table"
+)
+
+// fitEach fits so many participants in parallel, and returns their fits in order.
+func fitEach(ctx context.Context, participants, threads int, fit func(ctx context.Context, participant int) ([]Fit, error)) ([]Fit, error) {
+	if threads <= 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(threads)
+	fits := make([][]Fit, participants)
+	for i := range fits {
+		group.Go(func() (err error) {
+			if err = ctx.Err(); err == nil {
+				fits[i], err = fit(ctx, i)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return slices.Concat(fits...), nil
+}
+
+// conclude adds what follows from r.Fits: the comparison, the group summary, warnings and the run.
+func (r *Result) conclude(t *table.Table, options any) {
+	r.Run = Run{settle.Version(), options, []settle.Input{{Name: t.Name, SHA256: t.SHA256}}}
+	r.Comparison = compare(r.Fits)
+	if slices.ContainsFunc(r.Fits, func(f Fit) bool { return f.Participant != r.Fits[0].Participant }) {
+		r.Group = summarise(r.Fits)
+	}
+	for _, c := range r.Comparison {
+		var stuck []string
+		for _, f := range r.Fits {
+			if f.Model == c.Model && !f.Converged {
+				stuck = append(stuck, f.Participant)
+			}
+		}
+		if stuck != nil {
+			r.warn("%s did not converge%s: its likelihood may be too low, and its intervals wrong", c.Model, whose(stuck))
+		}
+	}
+}
+
+func (r *Result) warn(format string, args ...any) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf(format, args...))
+}
+
+// whose names participants in a message, unless the table was pooled.
+func whose(participants []string) string {
+	if participants[0] == "" {
+		return ""
+	}
+	return " for " + fault.List(participants)
+}
+
+// tie is the difference in AIC or BIC that the searches cannot resolve.
+const tie = 1e-4
+
+func compare(fits []Fit) []Comparison {
+	type least struct{ aic, bic float64 }
+	best := map[string]least{}
+	for _, f := range fits {
+		b, seen := best[f.Participant]
+		if !seen {
+			b = least{f.AIC, f.BIC}
+		}
+		best[f.Participant] = least{min(b.aic, f.AIC), min(b.bic, f.BIC)}
+	}
+	var rows []Comparison
+	for _, f := range fits {
+		i := slices.IndexFunc(rows, func(c Comparison) bool { return c.Model == f.Model })
+		if i < 0 {
+			i, rows = len(rows), append(rows, Comparison{Model: f.Model})
+		}
+		c := &rows[i]
+		c.LogLikelihood += f.LogLikelihood
+		c.Free += f.Free
+		c.AIC += f.AIC
+		c.BIC += f.BIC
+		if f.AIC < best[f.Participant].aic+tie {
+			c.WinsAIC++
+		}
+		if f.BIC < best[f.Participant].bic+tie {
+			c.WinsBIC++
+		}
+		if f.Goodness != nil && f.Goodness.P < 0.05 {
+			c.Rejected++
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Comparison) int { return cmp.Compare(math.Round(a.AIC/tie), math.Round(b.AIC/tie)) })
+	aic, bic := math.Inf(1), math.Inf(1)
+	for _, c := range rows {
+		aic, bic = min(aic, c.AIC), min(bic, c.BIC)
+	}
+	for i := range rows {
+		rows[i].DeltaAIC, rows[i].DeltaBIC = rows[i].AIC-aic, rows[i].BIC-bic
+	}
+	return rows
+}
+
+func summarise(fits []Fit) []Summary {
+	type key struct {
+		model Model
+		name  string
+	}
+	var order []key
+	var models []Model
+	values := map[key][]float64{}
+	for _, f := range fits {
+		if !slices.Contains(models, f.Model) {
+			models = append(models, f.Model)
+		}
+		for _, p := range f.Parameters {
+			k := key{f.Model, p.Name}
+			if _, seen := values[k]; !seen {
+				order, values[k] = append(order, k), nil
+			}
+			if (p.Status == Estimated || p.Status == AtBound) && !math.IsInf(p.Value, 0) {
+				values[k] = append(values[k], p.Value)
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b key) int { return slices.Index(models, a.model) - slices.Index(models, b.model) })
+	var rows []Summary
+	for _, k := range order {
+		x := values[k]
+		if len(x) == 0 {
+			continue
+		}
+		s := Summary{k.model, k.name, len(x), stat.Mean(x, nil), math.NaN(), math.NaN()}
+		if n := float64(len(x)); slices.Min(x) < slices.Max(x) {
+			half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(x, nil) / math.Sqrt(n)
+			s.Low, s.High = max(s.Mean-half, 0), s.Mean+half
+			if !unbounded(k.name) {
+				s.High = min(s.High, 1)
+			}
+		}
+		rows = append(rows, s)
+	}
+	return rows
+}
+
+// unbounded reports whether a parameter may exceed 1. All others are probabilities, and none is negative.
+func unbounded(name string) bool {
+	return strings.HasPrefix(name, "exponent") || strings.HasPrefix(name, "temperature")
+}

@@ -1,0 +1,122 @@
+package mle
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// Test is a likelihood-ratio test.
+type Test struct {
+	G2    float64
+	DF    int
+	P     float64
+	Draws int // Of the bootstrap, or 0 if P comes from chi-square.
+}
+
+// ChiSquare tests a rise in G2 on so many degrees of freedom, of which there is at least one.
+func ChiSquare(g2 float64, df int) Test {
+	g2 = max(g2, 0)
+	return Test{G2: g2, DF: df, P: distuv.ChiSquared{K: float64(df)}.Survival(g2)}
+}
+
+// The bootstrap is sequential (Besag and Clifford, 1991): it stops once so many tables
+// have fitted as badly as the data, which keeps P valid and spends its draws on small ones.
+const (
+	maxDraws    = 499
+	enoughWorse = 20
+)
+
+// Goodness tests the fit against the saturated model. DF is 0 if nothing is left to test.
+// Where cells are too sparse for chi-square, it refits tables drawn from the fitted model.
+func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
+	c, predicted := s.climber, s.Predicted()
+	df := len(c.counts)*(len(c.p)-1) - s.Design.Free
+	if df <= 0 {
+		return Test{}, nil
+	}
+	test := ChiSquare(s.Deviance, df)
+	if !sparse(predicted, c.totals) {
+		return test, nil
+	}
+
+	drawn := make([][]float64, len(c.counts))
+	for cell := range drawn {
+		drawn[cell] = slices.Clone(c.counts[cell])
+	}
+	refit := newClimber(c.ctx, c.model, drawn)
+	starts := [][]float64{c.model.soften(s.Theta)}
+	if !c.model.Concave {
+		starts = append(starts, s.Theta, c.model.Starts[0])
+	}
+	theta, bar := make([]float64, len(s.Theta)), s.Deviance-1e-5
+	worse := 0
+	for test.Draws < maxDraws && worse < enoughWorse {
+		if err := c.ctx.Err(); err != nil {
+			return Test{}, err
+		}
+		test.Draws++
+		deviance := 0.0
+		for cell, p := range predicted {
+			Draw(random, c.totals[cell], p, drawn[cell])
+			deviance += cellDeviance(drawn[cell], p, c.totals[cell])
+		}
+		// Refitting only lowers G2, so it can stop as soon as it passes the bar.
+		for i := 0; i < len(starts) && deviance >= bar; i++ {
+			copy(theta, starts[i])
+			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar})
+		}
+		if deviance >= bar {
+			worse++
+		}
+	}
+	test.P = float64(worse+1) / float64(test.Draws+1)
+	if worse == enoughWorse {
+		test.P = float64(worse) / float64(test.Draws)
+	}
+	return test, c.ctx.Err()
+}
+
+// sparse applies Cochran's rule: no expected count below 1, and at most a fifth below 5.
+func sparse(predicted [][]float64, totals []float64) bool {
+	small := 0
+	for cell, row := range predicted {
+		for _, p := range row {
+			switch expected := p * totals[cell]; {
+			case expected < 1:
+				return true
+			case expected < 5:
+				small++
+			}
+		}
+	}
+	return 5*small > len(predicted)*len(predicted[0])
+}
+
+// Draw fills counts with a multinomial sample of so many trials.
+func Draw(random *rand.Rand, trials float64, p, counts []float64) {
+	clear(counts)
+	last := len(p) - 1
+	if trials <= 64 { // Cheaper than setting up a binomial.
+		for range int(trials) {
+			r, u := 0, random.Float64()
+			for ; r < last && u >= p[r]; r++ {
+				u -= p[r]
+			}
+			counts[r]++
+		}
+		return
+	}
+	left := 1.0
+	for r := range last {
+		switch {
+		case p[r] >= left:
+			counts[r] = trials
+		case trials > 0 && p[r] > 0:
+			counts[r] = distuv.Binomial{N: trials, P: p[r] / left, Src: random}.Rand()
+		}
+		trials, left = trials-counts[r], left-p[r]
+	}
+	counts[last] = trials
+}

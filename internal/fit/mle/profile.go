@@ -1,0 +1,241 @@
+package mle
+
+import (
+	"math"
+	"slices"
+)
+
+// Status says what the data tell of a quantity.
+type Status int
+
+// The statuses.
+const (
+	Estimated Status = iota
+	AtBound
+	Pinned
+	Unidentified
+)
+
+// Estimate is a quantity with its 95% interval. What it lacks is NaN.
+type Estimate struct {
+	Value, Low, High float64
+	Status           Status
+}
+
+// An interval holds the values at which G2, with all else refitted, rises by less than a cut.
+const (
+	// interiorCut is the 95th percentile of chi-square on one degree of freedom.
+	interiorCut = 3.841458820694124
+	// boundCut, -2 ln 0.05, serves an estimate at a bound, where chi-square does not apply.
+	// For n successes in n trials it gives the exact mid-P limit, 0.05^(1/n). With interiorCut,
+	// a probability just outside that interval would be covered only 85% of the time.
+	boundCut = 5.991464547107982
+)
+
+// Intervals profiles the likelihood along each quantity. If that turns up a higher peak,
+// the solution moves there.
+func (s *Solution) Intervals(quantities []Quantity) ([]Estimate, error) {
+	estimates := make([]Estimate, len(quantities))
+	for moves := 0; ; moves++ {
+		p := profile{Solution: s, record: s.Deviance - 1e-3 - s.climber.noise}
+		for i, q := range quantities {
+			if estimates[i] = p.estimate(q); p.higher != nil && moves < 10 {
+				break
+			}
+		}
+		if err := s.climber.ctx.Err(); err != nil {
+			return nil, err
+		}
+		if p.higher == nil || moves == 10 {
+			s.Converged = s.Converged && p.higher == nil
+			return estimates, nil
+		}
+		s.peaks = append(s.peaks, p.higher)
+		s.Theta = slices.Clone(p.higher)
+		s.Deviance, s.Converged = s.climber.climb(s.Theta, goal{tolerance: fineTolerance})
+	}
+}
+
+// A profile is the best likelihood at each place along an axis.
+type profile struct {
+	*Solution
+	axis   axis
+	record float64   // The G2 that a point must beat to replace the solution.
+	higher []float64 // Such a point.
+}
+
+func (p *profile) estimate(q Quantity) Estimate {
+	nan, m := math.NaN(), p.climber.model
+	p.axis = m.axis(q)
+	a := &p.axis
+	x := a.at(p.Theta)
+	if m.Params[q.Index].pinned() {
+		return Estimate{a.report(x), nan, nan, Pinned}
+	}
+	if !p.Design.Identifies(q) {
+		return Estimate{nan, nan, nan, Unidentified}
+	}
+	if math.IsNaN(x) {
+		x = a.low
+	}
+	near, far := a.low, a.high
+	if a.high-x < x-a.low {
+		near, far = far, near
+	}
+	nearEnd, nearFlat := p.end(x, near, interiorCut)
+	cut := interiorCut
+	if nearFlat {
+		cut = boundCut
+	}
+	farEnd, farFlat := p.end(x, far, cut)
+	status := Estimated
+	switch {
+	case nearFlat && farFlat:
+		return Estimate{nan, nan, nan, Unidentified}
+	case nearFlat:
+		x, status = near, AtBound
+	case farFlat:
+		nearEnd, _ = p.end(x, near, boundCut)
+		x, status = far, AtBound
+	}
+	return Estimate{a.report(x), a.report(min(nearEnd, farEnd)), a.report(max(nearEnd, farEnd)), status}
+}
+
+// rise refits theta with the quantity held at x, and returns how far G2 is above its least.
+func (p *profile) rise(theta []float64, x, enough float64) float64 {
+	deviance, _ := p.climber.climb(theta, goal{&p.axis, x, roughTolerance, p.Deviance + enough})
+	if deviance < p.record {
+		p.record, p.higher = deviance, slices.Clone(theta)
+	}
+	return max(deviance-p.Deviance, 0)
+}
+
+// end returns the interval's end between x and limit, and whether limit fits as well as x does.
+func (p *profile) end(x, limit, cut float64) (end float64, flat bool) {
+	level := 1e-5 + p.climber.noise
+	if p.axis.Odds || p.axis.Open && limit == p.axis.high {
+		level += 1e-3 // Infinity is only approached.
+	}
+	theta, rise := slices.Clone(p.Theta), 0.0
+	for range 8 {
+		if x, rise = p.walk(theta, x, rise, limit, cut); x == limit {
+			return x, rise < level
+		}
+		other, lower := p.elsewhere(theta, x, rise)
+		if other == nil {
+			break
+		}
+		theta, rise = other, lower
+	}
+	return x, false
+}
+
+// walk follows one ridge from theta, which lies at x, until G2 has risen by cut or the limit is reached.
+// It works with the root of the rise, which is nearly linear in x.
+func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRise float64) {
+	target, trial := math.Sqrt(cut), slices.Clone(theta)
+	sign, stride := math.Copysign(1, limit-x), 0.5
+	switch {
+	case p.axis.linear:
+		stride = 0.1
+	case p.axis.Odds && math.Abs(x) > 8: // Cross the plateau at once.
+		stride = max(math.Abs(x)-5, -sign*x-5)
+		if sign*x > 0 {
+			stride = farLogit
+		}
+	}
+	outside, bracketed := limit, false
+	last, lastRoot := x, math.Sqrt(rise)
+	next := x + sign*stride
+	for i := 0; i < 100 && x != limit; i++ {
+		if sign*(next-limit) > 0 {
+			next = limit
+		}
+		copy(trial, theta)
+		r := p.rise(trial, next, math.Inf(-1))
+		root := math.Sqrt(r)
+		found := math.Abs(root-target) < 1e-4
+		if r < cut || found {
+			x, rise = next, r
+			copy(theta, trial)
+		} else {
+			outside, bracketed = next, true
+		}
+		if found || bracketed && math.Abs(outside-x) < 1e-7*math.Abs(x)+1e-14 {
+			break
+		}
+		secant := next + (target-root)*(next-last)/(root-lastRoot)
+		moved := math.Abs(next - last)
+		last, lastRoot = next, root
+		switch ahead := sign * (secant - x); {
+		case bracketed && ahead > 0 && sign*(outside-secant) > 0 && i%8 != 7:
+			next = secant
+		case bracketed:
+			next = (x + outside) / 2
+		case ahead > 0 && ahead < 4*moved:
+			next = secant
+		case p.axis.Odds && sign*x < 0: // Leaving a plateau, where the cliff may come at any step.
+			next = x + sign*min(4*moved, 3)
+		default:
+			next = x + sign*4*moved
+		}
+	}
+	return x, rise
+}
+
+// elsewhere looks for a better ridge through x than the one that theta is on.
+func (p *profile) elsewhere(theta []float64, x, rise float64) (other []float64, lower float64) {
+	m := p.climber.model
+	if m.Concave {
+		return nil, 0
+	}
+	starts := [][]float64{m.Starts[0]}
+	if soft := m.soften(theta); !slices.Equal(soft, theta) {
+		starts = append(starts, soft)
+	}
+	if len(p.peaks) > 1 {
+		starts = append(starts, p.peaks...)
+	}
+	for _, start := range starts {
+		other = slices.Clone(start)
+		if lower = p.rise(other, x, math.Inf(-1)); lower < rise-0.01 {
+			return other, lower
+		}
+	}
+	return nil, 0
+}
+
+// soften returns theta with its logits drawn in from the plateaus, where they feel no pull.
+func (m *Model) soften(theta []float64) []float64 {
+	soft := slices.Clone(theta)
+	for i, p := range m.Params {
+		if p == Logit {
+			soft[i] = min(max(soft[i], -5), 5)
+		}
+	}
+	return soft
+}
+
+// Proportion returns the estimate of a probability from its own count alone, as Intervals would.
+func Proportion(count, total float64) Estimate {
+	value := count / total
+	switch count {
+	case 0:
+		return Estimate{0, 0, -math.Expm1(-boundCut / 2 / total), AtBound}
+	case total:
+		return Estimate{1, math.Exp(-boundCut / 2 / total), 1, AtBound}
+	}
+	end := func(outside float64) float64 {
+		inside := value
+		for range 50 {
+			p := (inside + outside) / 2
+			if cellDeviance([]float64{count, total - count}, []float64{p, 1 - p}, total) < interiorCut {
+				inside = p
+			} else {
+				outside = p
+			}
+		}
+		return inside
+	}
+	return Estimate{value, end(0), end(1), Estimated}
+}

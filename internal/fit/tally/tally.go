@@ -1,0 +1,224 @@
+// Package tally reads tables of responses: it checks their labels and counts,
+// and adds their rows up by participant and condition.
+package tally
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/table"
+)
+
+// Limits, beyond which a table is refused.
+const (
+	MaxTrials = 1e10    // In the whole table.
+	MaxCounts = 2000000 // Participants' conditions, times responses.
+)
+
+// Columns names the columns to read. Only Response is required.
+type Columns struct {
+	Conditions []string // Together they say what was shown.
+	Response   string   // It names the response or, with Trials, counts successes.
+	Count      string
+	Trials     string
+	By         string
+	Absent     string // A condition's label for something that was not shown.
+	Blanks     bool   // A missing value in a condition also means absent.
+}
+
+// Table is responses, added up.
+type Table struct {
+	Conditions   []*Labels
+	Responses    *Labels // With Trials, "not NAME" and then the response column's NAME.
+	Participants []Participant
+	Warnings     []string
+}
+
+// Participant is one person's responses or, with no name, everyone's.
+type Participant struct {
+	Name  string
+	Cells []Cell // In order of their levels. Each has a trial.
+}
+
+// Cell is one condition.
+type Cell struct {
+	Levels []int     // Indexes of each column's Names, or -1 where absent.
+	Counts []float64 // Of each response.
+	Row    int       // The first that has this condition.
+}
+
+// Read checks a table and adds it up. The order of its rows makes no difference.
+func Read(t *table.Table, columns Columns) (*Table, error) {
+	r := reader{t: t}
+	if err := r.read(columns); err != nil {
+		return nil, fault.At(err, t.Name, 0, 0)
+	}
+	return &r.Table, nil
+}
+
+type reader struct {
+	Table
+	t              *table.Table
+	used           []*table.Column
+	by             *Labels
+	counts, trials []float64 // For each row, if given.
+}
+
+// column finds a column that has no other job yet.
+func (r *reader) column(name string) (*table.Column, error) {
+	c, err := r.t.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	if slices.Contains(r.used, c) {
+		return nil, fault.New("column %q is named twice", c.Name).WithHint("a column can have only one job")
+	}
+	r.used = append(r.used, c)
+	return c, nil
+}
+
+func (r *reader) labels(name, absent string, blanks bool) (*Labels, error) {
+	c, err := r.column(name)
+	if err != nil {
+		return nil, err
+	}
+	return readLabels(r.t, c, absent, blanks)
+}
+
+func (r *reader) numbers(name string) ([]float64, error) {
+	c, err := r.column(name)
+	if err != nil {
+		return nil, err
+	}
+	return Counts(r.t, c, func(int) bool { return false })
+}
+
+func (r *reader) read(columns Columns) (err error) {
+	switch {
+	case columns.Response == "":
+		return fault.New("no column of responses is named")
+	case columns.Count != "" && columns.Trials != "":
+		return fault.New("a column of counts and a column of trials are both named").
+			WithHint("use counts if the response column names responses, and trials if it counts successes")
+	}
+	for _, name := range columns.Conditions {
+		labels, err := r.labels(name, columns.Absent, columns.Blanks)
+		if err != nil {
+			return err
+		}
+		r.Conditions = append(r.Conditions, labels)
+	}
+	if columns.By != "" {
+		if r.by, err = r.labels(columns.By, "", false); err != nil {
+			return err
+		}
+	}
+	if err := r.readResponses(columns); err != nil {
+		return err
+	}
+	if err := r.refuseTotals(); err != nil {
+		return err
+	}
+	return r.add()
+}
+
+func (r *reader) readResponses(columns Columns) (err error) {
+	if columns.Trials == "" {
+		if r.Responses, err = r.labels(columns.Response, "", false); err == nil && columns.Count != "" {
+			r.counts, err = r.numbers(columns.Count)
+		}
+		return err
+	}
+	if r.counts, err = r.numbers(columns.Response); err != nil {
+		return err
+	}
+	name := r.used[len(r.used)-1].Name
+	r.Responses = &Labels{Column: name, Names: []string{"not " + name, name}}
+	if r.trials, err = r.numbers(columns.Trials); err != nil {
+		return err
+	}
+	for row, n := range r.counts {
+		if n > r.trials[row] {
+			return at(r.t, row, fault.New("%q counts %.0f successes, but there were only %.0f trials", name, n, r.trials[row]))
+		}
+	}
+	return nil
+}
+
+// count adds a row to the counts of each response.
+func (r *reader) count(row int, counts []float64) {
+	switch {
+	case r.trials != nil:
+		counts[0] += r.trials[row] - r.counts[row]
+		counts[1] += r.counts[row]
+	case r.counts != nil:
+		counts[r.Responses.codes[row]] += r.counts[row]
+	default:
+		counts[r.Responses.codes[row]]++
+	}
+}
+
+func (r *reader) add() error {
+	r.Participants = make([]Participant, 1)
+	if r.by != nil {
+		r.Participants = make([]Participant, len(r.by.Names))
+		for i, name := range r.by.Names {
+			r.Participants[i].Name = name
+		}
+	}
+	responses := len(r.Responses.Names)
+	cells := map[string][]float64{}
+	var key []byte
+	for row := range r.t.Len() {
+		who := 0
+		if r.by != nil {
+			who = int(r.by.codes[row])
+		}
+		key = binary.AppendUvarint(key[:0], uint64(who))
+		for _, c := range r.Conditions {
+			key = binary.AppendVarint(key, int64(c.codes[row]))
+		}
+		counts, seen := cells[string(key)]
+		if !seen {
+			if (len(cells)+1)*responses > MaxCounts {
+				return at(r.t, row, fault.New("too many conditions: with %d responses, the limit is %d over all participants", responses, MaxCounts/responses))
+			}
+			counts = make([]float64, responses)
+			cells[string(key)] = counts
+			levels := make([]int, len(r.Conditions))
+			for i, c := range r.Conditions {
+				levels[i] = int(c.codes[row])
+			}
+			r.Participants[who].Cells = append(r.Participants[who].Cells, Cell{levels, counts, row})
+		}
+		r.count(row, counts)
+	}
+
+	total := 0.0
+	for i := range r.Participants {
+		p := &r.Participants[i]
+		first := p.Cells[0].Row
+		p.Cells = slices.DeleteFunc(p.Cells, func(c Cell) bool { return floats.Sum(c.Counts) == 0 })
+		switch {
+		case len(p.Cells) == 0 && r.by != nil:
+			return at(r.t, first, fault.New("%s %q has no trials: every count is 0", r.by.Column, p.Name))
+		case len(p.Cells) == 0:
+			return fault.New("the table has no trials: every count is 0")
+		}
+		slices.SortFunc(p.Cells, func(a, b Cell) int { return slices.CompareFunc(a.Levels, b.Levels, cmp.Compare) })
+		for _, c := range p.Cells {
+			total += floats.Sum(c.Counts)
+		}
+	}
+	if total > MaxTrials {
+		return fault.New("the table has %.3g trials, and the limit is %.3g", total, MaxTrials)
+	}
+	return nil
+}
+
+// at places an error on a row.
+func at(t *table.Table, row int, err error) error { return fault.At(err, t.Name, t.Line(row), 0) }
