@@ -1,0 +1,11 @@
+// Package perception checks the paper's worked example: the network that reads words (Eq 18 to 24).
+package perception
+
+import "settle.example/settle/internal/paper/claim"
+
+const section = "An Example Network for Perceptual Inference"
+
+// Claims returns the section's claims, in the paper's order.
+func Claims() []claim.Claim {
+	return []claim.Claim{wellFormed, letterPrior, rescaledWeights, sumNotProduct, rawFrequencies}
+}
