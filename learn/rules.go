@@ -1,12 +1,9 @@
 package learn
 
 import (
-	"maps"
-	"math"
 	"slices"
 
 	"settle.example/settle/internal/fault"
-	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/learn/stored"
 )
@@ -26,10 +23,7 @@ func Rules() []Rule {
 // config checks the options that do not depend on the table.
 func (o *Options) config(r *rule.Rule) (rule.Config, error) {
 	query, err := newQuery(o.Seed, o.Threads, 1)
-	c := rule.Config{
-		Hidden: slices.Clone(o.Hidden), Epochs: o.Epochs, Seed: o.Seed, Threads: query.Threads,
-		Numbers: map[string]float64{}, Choices: map[string]string{},
-	}
+	c := rule.Config{Hidden: slices.Clone(o.Hidden), Epochs: o.Epochs, Seed: o.Seed, Threads: query.Threads}
 	switch {
 	case err != nil:
 		return c, err
@@ -42,41 +36,6 @@ func (o *Options) config(r *rule.Rule) (rule.Config, error) {
 	case o.From != nil && o.From.Kind() != r.Name:
 		return c, fault.New("a %s network cannot be trained further by the %s rule", o.From.Kind(), r.Name)
 	}
-	names := make([]string, len(r.Settings))
-	for i, s := range r.Settings {
-		if names[i] = s.Name; len(s.Choices) > 0 {
-			c.Choices[s.Name] = s.Choices[0]
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(o.Settings)) {
-		i, hint := fault.Find(name, names)
-		if i < 0 {
-			return c, fault.New("the %s rule has no setting %q", r.Name, name).WithHint("%s", hint)
-		}
-		if err := set(&c, &r.Settings[i], o.Settings[name]); err != nil {
-			return c, err
-		}
-	}
-	return c, nil
-}
-
-func set(c *rule.Config, s *rule.Setting, value string) error {
-	if len(s.Choices) > 0 {
-		i, hint := fault.Find(value, s.Choices)
-		if i < 0 {
-			return fault.New("%s cannot be %q", s.Name, value).WithHint("%s", hint)
-		}
-		c.Choices[s.Name] = s.Choices[i]
-		return nil
-	}
-	x, err := text.Number(value)
-	if err != nil || !(x >= s.Low && x <= s.High) || s.Whole && x != math.Trunc(x) {
-		what := "number"
-		if s.Whole {
-			what = "whole number"
-		}
-		return fault.New("%s must be a %s from %v to %v, not %q", s.Name, what, s.Low, s.High, value)
-	}
-	c.Numbers[s.Name] = x
-	return nil
+	err = r.Configure(&c, o.Settings)
+	return c, err
 }

@@ -1,0 +1,52 @@
+package rule
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/text"
+)
+
+// Configure checks the settings that a user typed, and makes them c's Numbers and Choices.
+func (r *Rule) Configure(c *Config, settings map[string]string) error {
+	c.Numbers, c.Choices = map[string]float64{}, map[string]string{}
+	names := make([]string, len(r.Settings))
+	for i, s := range r.Settings {
+		if names[i] = s.Name; len(s.Choices) > 0 {
+			c.Choices[s.Name] = s.Choices[0]
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		i, hint := fault.Find(name, names)
+		if i < 0 {
+			return fault.New("the %s rule has no setting %q", r.Name, name).WithHint("%s", hint)
+		}
+		if err := set(c, &r.Settings[i], settings[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func set(c *Config, s *Setting, value string) error {
+	if len(s.Choices) > 0 {
+		i, hint := fault.Find(value, s.Choices)
+		if i < 0 {
+			return fault.New("%s cannot be %q", s.Name, value).WithHint("%s", hint)
+		}
+		c.Choices[s.Name] = s.Choices[i]
+		return nil
+	}
+	x, err := text.Number(value)
+	if err != nil || !(x >= s.Low && x <= s.High) || s.Whole && x != math.Trunc(x) {
+		what := "number"
+		if s.Whole {
+			what = "whole number"
+		}
+		return fault.New("%s must be a %s from %v to %v, not %q", s.Name, what, s.Low, s.High, value)
+	}
+	c.Numbers[s.Name] = x
+	return nil
+}
