@@ -1,6 +1,7 @@
 package bayes
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 
@@ -28,9 +29,38 @@ func (w *World) Chances() []float64 {
 	return priors
 }
 
-// Tell tells the story from one of States onwards. It returns the letters that were
-// written, and their features, each of which is seen with the chance exposure.
-func (w *World) Tell(random *rand.Rand, state int, exposure float64) (letters []int, d script.Display) {
+// Commonest returns the world of only the n most frequent words. Of equals, the first are kept.
+func (w *World) Commonest(n int) *World {
+	kept := make([]int, len(w.Words))
+	for i := range kept {
+		kept[i] = i
+	}
+	slices.SortStableFunc(kept, func(a, b int) int { return cmp.Compare(w.Frequencies[b], w.Frequencies[a]) })
+	kept = kept[:min(n, len(kept))]
+	slices.Sort(kept)
+
+	small := *w
+	small.Vocabulary = &script.Vocabulary{Length: w.Length, Words: chosen(w.Words, kept), Frequencies: chosen(w.Frequencies, kept)}
+	for _, letters := range w.Letters {
+		small.Letters = append(small.Letters, chosen(letters, kept))
+	}
+	if w.WordFonts != nil {
+		small.WordFonts = chosen(w.WordFonts, kept)
+	}
+	return &small
+}
+
+func chosen[T any](all []T, indices []int) []T {
+	some := make([]T, len(indices))
+	for i, index := range indices {
+		some[i] = all[index]
+	}
+	return some
+}
+
+// Tell tells the story from one of States onwards. It returns the features of the letters
+// that were written, each of which is seen with the chance exposure.
+func (w *World) Tell(random *rand.Rand, state int, exposure float64) (d script.Display) {
 	font := random.IntN(len(w.Fonts))
 	if state < w.words() && w.WordFonts != nil && w.WordFonts[state] >= 0 {
 		font = int(w.WordFonts[state])
@@ -44,10 +74,10 @@ func (w *World) Tell(random *rand.Rand, state int, exposure float64) (letters []
 				letter = (letter + 1 + random.IntN(size-1)) % size
 			}
 		}
-		letters, d = append(letters, letter), append(d, w.Fonts[font].Glyphs[letter])
+		d = append(d, w.Fonts[font].Glyphs[letter])
 		noise[position] = 1 - w.FeatureAccuracy[position]
 	}
-	return letters, d.Degraded(random, noise, exposure)
+	return d.Degraded(random, noise, exposure)
 }
 
 // Lottery draws indices in proportion to weights. It holds their running sums.
@@ -66,3 +96,9 @@ func (l Lottery) Draw(random *rand.Rand) int {
 	i, _ := slices.BinarySearch(l, (1-random.Float64())*l[len(l)-1])
 	return i
 }
+
+// In an audit of reading, Shown names the one cue of a case, and Others the answers that are not listed.
+const (
+	Shown  = "word shown"
+	Others = "(other words)"
+)

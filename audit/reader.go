@@ -1,0 +1,203 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/word/bayes"
+	"settle.example/settle/word"
+)
+
+// ReaderOptions describes a world of written words, and a subject who reads them.
+// What is not said of the subject is as in the world. The zero value is ready to use.
+type ReaderOptions struct {
+	Length int    // Of the words. Default 4.
+	Ask    string // "word", the default, or "letter1", "letter2" and so on.
+
+	// These are the world's, with the meanings and defaults of [word.Options].
+	LetterAccuracy, FeatureAccuracy, Nonwords, Exposure float64
+
+	// Subject has the subject's lexicon, in fonts with the world's symbols and features.
+	Subject *word.Reader
+	Known   int // It knows only this many of its most frequent words of that length.
+	// These are the accuracies that it assumes.
+	SubjectLetterAccuracy, SubjectFeatureAccuracy float64
+	// Examples is how many words of that length it has read. Its priors are then
+	// their counts, plus 1 for each word that it knows, in place of its lexicon's frequencies.
+	Examples int
+
+	// Sweeps is how long it settles. With 0 it settles fully.
+	Sweeps int
+	// Updates is [settle.Block], the default, under which each sweep is an independent draw, or
+	// [settle.Pool]: letters start from their features, and the word and they are drawn in turn.
+	Updates settle.Updates
+	// Temperature and Maximize are as in [Options].
+	Temperature float64
+	Maximize    bool
+
+	// Trials is how many words are shown, rounded up to a multiple of Repeats. Default 4,000.
+	Trials int
+	// Repeats is how many subjects share the trials, each with its own examples. Default 100.
+	Repeats int
+	Curves  bool // Also give the speed-accuracy curve and, with Examples, the learning curve.
+
+	Seed    uint64
+	Threads int // Default: all processors. Never changes a result.
+}
+
+// RunReader audits a reader, in the world that another reader's lexicon and fonts describe.
+// Every step is scored on the same simulated trials.
+//
+// A worst case is all the trials on which one word was shown, with their mean beliefs. When
+// the word is asked for, Result.Answers lists only the words that matter in those cases.
+func RunReader(ctx context.Context, world *word.Reader, options ReaderOptions) (*Result, error) {
+	a, err := newReaderAudit(world, options)
+	if err != nil {
+		return nil, err
+	}
+	sessions, err := a.runAll(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{
+		World: fmt.Sprintf("reading %d-letter words", a.Length), Observe: []string{bayes.Shown}, Ask: a.Ask,
+		Subject: a.describe(), Seed: a.Seed, Cases: a.Trials, Drawn: true, Run: a.record(world),
+	}
+	a.report(r, sessions)
+	if err := a.worst(ctx, r, sessions); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// runAll runs every subject's session; with a list of the world's states, only the trials that show those.
+func (a *readerAudit) runAll(ctx context.Context, only []int) ([]*readerSession, error) {
+	sessions := make([]*readerSession, a.Repeats)
+	group, ctx := errgroup.WithContext(ctx)
+	if a.Threads > 0 {
+		group.SetLimit(a.Threads)
+	} else {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+	}
+	for i := range sessions {
+		group.Go(func() (err error) {
+			sessions[i], err = a.session(ctx, i, only)
+			return err
+		})
+	}
+	return sessions, group.Wait()
+}
+
+// report fills in the steps and curves. Sessions are independent, and the trials of one are
+// not, since they share its examples. So each session counts as one drawn case.
+func (a *readerAudit) report(r *Result, sessions []*readerSession) {
+	cs := &cases{weights: slices.Repeat([]float64{1 / float64(len(sessions))}, len(sessions)), drawn: true}
+	column := func(of func(*readerSession) score) sheet {
+		scores := make([]score, len(sessions))
+		for i, s := range sessions {
+			scores[i] = of(s)
+		}
+		return sheet{scores}
+	}
+	var sheets []sheet
+	for i, detail := range a.details() {
+		sheets = append(sheets, column(func(s *readerSession) score { return s.steps[i] }))
+		step := Step{Name: stepNames[i], Score: cs.mean(sheets[i]), Method: Simulated, Detail: detail}
+		step.Skipped = i == estimationStep && a.Examples == 0 || i == settlingStep && a.Sweeps == 0
+		if i > 0 {
+			before := r.Steps[i-1].Score
+			step.Accuracy, step.LogLoss = snap(step.Accuracy, before.Accuracy), snap(step.LogLoss, before.LogLoss)
+			step.Cost = cs.cost(before, step.Score, sheets[i-1], sheets[i])
+		}
+		r.Steps = append(r.Steps, step)
+	}
+	r.Gap = cs.cost(r.Steps[idealStep].Score, r.Steps[policyStep].Score, sheets[idealStep], sheets[policyStep])
+	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
+
+	var passes []*pass
+	for _, s := range sessions {
+		passes = append(passes, s.last)
+	}
+	r.Calibration = calibration(passes)
+	for i := 0; a.Curves && i < len(a.examples); i++ {
+		r.LearningCurve = append(r.LearningCurve, Point{Examples: a.examples[i], Score: cs.mean(column(func(s *readerSession) score { return s.learning[i] }))})
+	}
+	for i := 0; a.Curves && i < len(a.sweeps); i++ {
+		r.SpeedCurve = append(r.SpeedCurve, Point{Sweeps: a.sweeps[i], Score: cs.mean(column(func(s *readerSession) score { return s.speed[i] }))})
+	}
+
+	if a.unknown > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("The subject lacks %d of the world's %d words, which are shown on %.3g%% of trials.", a.unknown, len(a.world.Words), 100*a.unknownShare))
+	}
+	r.Notes = append(r.Notes, infinities(r.Steps, a.policy)...)
+	if a.unknown > 0 && a.position < 0 {
+		note := "Where the word is one that it knows, and the ideal reader is told so, log loss is"
+		for i, step := range r.Steps[:policyStep] {
+			if known := cs.mean(column(func(s *readerSession) score { return score{logLoss: s.knownLoss[i] / (1 - a.unknownShare)} })); !step.Skipped {
+				note += fmt.Sprintf(" %.3f ± %.3f at %s,", known.LogLoss, math.Ceil(1e3*known.LogLossError)/1e3, step.Name)
+			}
+		}
+		r.Notes = append(r.Notes, note[:len(note)-1]+".")
+	}
+}
+
+// describe says how the subject differs from the ideal reader before it learns or settles.
+func (a *readerAudit) describe() string {
+	text := fmt.Sprintf("a reader of %d words", len(a.subject.Words))
+	if a.subject.LetterAccuracy != a.LetterAccuracy || a.subject.FeatureAccuracy[0] != a.FeatureAccuracy {
+		text += fmt.Sprintf(", who takes the letter and feature accuracies for %g and %g", a.subject.LetterAccuracy, a.subject.FeatureAccuracy[0])
+	}
+	return text
+}
+
+func (a *readerAudit) details() [len(stepNames)]string {
+	details := [...]string{
+		fmt.Sprintf("knows all %d words; letter accuracy %g, feature accuracy %g, exposure %g", len(a.world.Words), a.LetterAccuracy, a.FeatureAccuracy, a.Exposure),
+		"has the subject's words, frequencies and accuracies", "its priors are given, not estimated", "settles fully", a.policy.String(),
+	}
+	if a.Examples > 0 {
+		details[structureStep] = "has the subject's words and accuracies, with the world's frequencies"
+		details[estimationStep] = fmt.Sprintf("counts its priors from %d words read, plus 1 for each that it knows", a.Examples)
+	}
+	if a.Sweeps > 0 {
+		added := "half a count a letter"
+		if a.position < 0 {
+			added = "one count shared by its words"
+		}
+		details[settlingStep] = fmt.Sprintf("counts its answers over %d sweeps of %s updates, plus %s", a.Sweeps, a.Updates, added)
+	}
+	return details
+}
+
+func (a *readerAudit) record(world *word.Reader) Record {
+	settings := map[string]string{}
+	for name, x := range map[string]float64{
+		"length": float64(a.Length), "known": float64(a.Known), "nonwords": a.Nonwords, "exposure": a.Exposure,
+		"letter_accuracy": a.LetterAccuracy, "feature_accuracy": a.FeatureAccuracy,
+		"subject_letter_accuracy": a.subject.LetterAccuracy, "subject_feature_accuracy": a.subject.FeatureAccuracy[0],
+	} {
+		if x != 0 {
+			settings[name] = strconv.FormatFloat(x, 'f', -1, 64)
+		}
+	}
+	if a.sweeps != nil {
+		settings["updates"] = string(a.Updates)
+	}
+	inputs := world.Inputs()
+	for _, input := range a.Subject.Inputs() {
+		if !slices.Contains(inputs, input) {
+			inputs = append(inputs, input)
+		}
+	}
+	return Record{Version: settle.Version(), Inputs: inputs, Options: Settings{
+		Examples: a.Examples, Settings: settings, Sweeps: a.Sweeps, Temperature: float64(a.policy), Maximize: a.Maximize,
+		Trials: a.Trials, Repeats: a.Repeats, Curves: a.Curves,
+	}}
+}
