@@ -64,3 +64,12 @@ func (s *Stepper) Shares() [][]float64 {
 	}
 	return shares
 }
+
+// Count adds one to counts[chain][state], for the state that a pool is now in.
+func (s *Stepper) Count(pool int32, counts [][]int) {
+	for b, chains := range s.batches {
+		for l, state := range &chains.visit()[pool] {
+			counts[b*simd.Width+l][state]++
+		}
+	}
+}
