@@ -37,7 +37,8 @@ type Options struct {
 	// enumerated if there are at most 4,096, and otherwise 4,000 are drawn.
 	Trials int
 	// Repeats is how many training sets are drawn, or how often a given subject's
-	// settling is simulated. Default: 5 for learners but bayes, and otherwise 20.
+	// settling is simulated. Default: 50 for bayes, 20 for a given subject with up to
+	// 256 cases, and otherwise 5.
 	Repeats int
 	Curves  bool // Also give the learning curve and the speed-accuracy curve.
 

@@ -8,11 +8,14 @@ import "settle.example/settle"
 type Result struct {
 	World    string            `json:"world"`
 	Evidence map[string]string `json:"evidence,omitempty"` // The world's own.
-	Observe  []string          `json:"observe"`
-	Ask      string            `json:"ask"`
-	Answers  []string          `json:"answers"` // The states of Ask, in the order of every belief.
-	Subject  string            `json:"subject"` // In a few words.
-	Seed     uint64            `json:"seed"`
+	// Likelihoods is the world's uncertain evidence.
+	Likelihoods map[string][]float64 `json:"likelihoods,omitempty"`
+
+	Observe []string `json:"observe"`
+	Ask     string   `json:"ask"`
+	Answers []string `json:"answers"` // The states of Ask, in the order of every belief.
+	Subject string   `json:"subject"` // In a few words.
+	Seed    uint64   `json:"seed"`
 
 	Cases int    `json:"cases"` // How many were scored.
 	Drawn bool   `json:"drawn"` // They were drawn from the world, not enumerated.

@@ -1,13 +1,281 @@
 package audit
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
 
+	"golang.org/x/sync/errgroup"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/engine/simd"
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/graph"
+	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/model"
 )
 
-// Run audits a subject in a world.
+// The uses of a seed.
+const (
+	forTrials = iota
+	forStructure
+	forExamples
+	forSettling
+	forAnswers
+)
+
+// An auditor is one call of Run.
+type auditor struct {
+	Options
+	*question
+	learner *learner // Nil for a subject that is given.
+	minds   []*mind  // One for each training set, or the one that was given.
+	result  *Result
+
+	structure, estimation, settling stage
+}
+
+// Run audits a subject in a world, given the world's own evidence. It scores five
+// observers, each with one more limitation than the last:
+//
+//   - ideal has the world's exact posterior;
+//   - structure is the learner, trained on the world's exact table with no smoothing;
+//   - estimation is the learner, trained on Options.Examples rows;
+//   - settling counts its belief over Options.Sweeps sweeps, plus half a count a state;
+//   - policy draws its response from that belief, where the others pick their likeliest.
+//
+// Answers are scored against the exact posterior, and ties share the credit. A symmetric
+// network with free pools besides the asked one settles from a random state, one pool at
+// a time, and every sweep counts. Any other's sweeps are independent draws from its belief.
+//
+// An audit takes at most 1,000 cues, 10,000 repeats, and a million each of examples, trials
+// and sweeps; tables of examples or trials may have 2^24 cells. A world in which exact
+// inference costs too much is refused. If ctx ends, Run returns its error.
 func Run(ctx context.Context, world *model.Model, options Options) (*Result, error) {
-	return nil, errors.ErrUnsupported
+	if world == nil {
+		return nil, fault.New("an audit needs a world, not nil")
+	}
+	a := &auditor{}
+	var err error
+	if a.Options, err = options.resolved(); err != nil {
+		return nil, err
+	}
+	if a.question, err = newQuestion(ctx, graph.Of(world), &a.Options); err != nil {
+		return nil, err
+	}
+	know := a.examine
+	if a.Learner != "" {
+		if a.learner, err = a.newLearner(&a.Options); err != nil {
+			return nil, err
+		}
+		know = a.teach
+	}
+	if err := a.size(a.question); err != nil {
+		return nil, err
+	}
+	if err := a.findCases(ctx, a.Trials, a.seed(forTrials, 0), a.Threads); err != nil {
+		return nil, err
+	}
+	a.label()
+	for _, step := range []func(context.Context) error{know, a.hurry, a.learningCurve} {
+		if err := step(ctx); err != nil {
+			return nil, cmp.Or(ctx.Err(), err)
+		}
+	}
+	a.report(a.result, a.structure, a.estimation, a.settling)
+	a.alignCurves()
+	return a.result, nil
+}
+
+func (a *auditor) seed(use uint64, repeat int) uint64 {
+	return simd.NewRand(a.Seed, use, uint64(repeat)).Uint64() //nolint:gosec // A count.
+}
+
+func (a *auditor) note(text string) {
+	if text != "" && !slices.Contains(a.result.Notes, text) {
+		a.result.Notes = append(a.result.Notes, text)
+	}
+}
+
+// label begins the result.
+func (a *auditor) label() {
+	pools := a.world.Pools
+	a.result = &Result{
+		World: a.world.Name, Ask: pools[a.ask].Name, Answers: slices.Clone(a.answers()), Seed: a.Seed,
+		Run: Record{Version: settle.Version(), Options: Settings{
+			Learner: a.Learner, Examples: a.Examples, Hidden: a.Hidden, Epochs: a.Epochs, Settings: a.Settings, Sweeps: a.Sweeps,
+			Temperature: a.Temperature, Maximize: a.Maximize, Trials: a.Trials, Repeats: a.Repeats, Curves: a.Curves,
+		}},
+	}
+	for _, cue := range a.cues {
+		a.result.Observe = append(a.result.Observe, pools[cue].Name)
+	}
+	a.result.Evidence, a.result.Likelihoods = map[string]string{}, map[string][]float64{}
+	for _, e := range a.world.Evidence {
+		if pool := pools[e.Pool]; e.State >= 0 {
+			a.result.Evidence[pool.Name] = pool.States[e.State]
+		} else {
+			a.result.Likelihoods[pool.Name] = slices.Clone(e.Likelihood)
+		}
+	}
+}
+
+// settledPass scores a mind's settled beliefs, which are its last if it has no sweeps to make.
+func (a *auditor) settledPass(m *mind) *pass {
+	if a.Sweeps == 0 {
+		return a.newLastPass(policy(a.Temperature)).addAll(m.beliefs)
+	}
+	return a.newPass().addAll(m.beliefs)
+}
+
+// teach makes the structure and estimation steps of a learner.
+func (a *auditor) teach(ctx context.Context) error {
+	l, unlimited := a.learner, 1
+	if !l.counts() {
+		unlimited = min(a.Repeats, 3)
+		a.note("The structure step is what training reached, which may fall short of the best weights that this structure has.")
+	}
+	a.result.Subject = fmt.Sprintf("%s, trained on %s", a.Learner, counted(a.Examples, "example"))
+	a.structure = stage{passes: make([]*pass, unlimited), approximate: !l.counts(), detail: l.unlimitedDetail()}
+	a.estimation = stage{passes: make([]*pass, a.Repeats), detail: fmt.Sprintf("trained on %s, in %d repeats", counted(a.Examples, "example"), a.Repeats)}
+	a.minds = make([]*mind, a.Repeats)
+	err := each(ctx, unlimited+a.Repeats, a.Threads, func(ctx context.Context, i int) error {
+		if i < unlimited {
+			m, err := l.unlimited(ctx, a.seed(forStructure, i))
+			if err == nil {
+				a.structure.passes[i] = a.newPass().addAll(m.beliefs)
+			}
+			return err
+		}
+		i -= unlimited
+		m, err := l.limited(ctx, a.seed(forExamples, i), a.Examples)
+		if err == nil {
+			a.minds[i], a.estimation.passes[i] = m, a.settledPass(m)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(a.minds, func(m *mind) bool { return m.doubt != "" }); i >= 0 {
+		a.estimation.approximate = true
+		a.note(a.minds[i].doubt)
+	}
+	return nil
+}
+
+// examine makes the structure step of a subject that is given.
+func (a *auditor) examine(ctx context.Context) (err error) {
+	var m *mind
+	if a.Model != nil {
+		a.result.Subject = cmp.Or(a.Model.Name(), "a given model")
+		m, err = a.modelMind(ctx, graph.Of(a.Model), a.Threads)
+	} else {
+		a.result.Subject = "a given " + a.Network.Kind() + " network"
+		m, err = a.networkMind(ctx, a.Network, rule.Query{Seed: a.seed(forAnswers, 0), Threads: a.Threads, Temperature: 1})
+	}
+	if err != nil {
+		return err
+	}
+	a.minds = []*mind{m}
+	a.structure = stage{passes: []*pass{a.settledPass(m)}, approximate: m.doubt != "", detail: "the subject as given, fully settled"}
+	a.estimation.detail = "cannot be told apart from structure"
+	a.note("The subject was given, not trained here, so the cost of its structure includes that of its estimates: the two cannot be told apart.")
+	for _, text := range append(m.notes, m.doubt) {
+		a.note(text)
+	}
+	return nil
+}
+
+// hurry makes the settling step, and the speed-accuracy curve.
+func (a *auditor) hurry(ctx context.Context) error {
+	first, repeats := a.minds[0], a.Repeats
+	if a.settling.detail = "settles fully"; a.Sweeps == 0 {
+		a.note("No number of sweeps was given, so the subject settles fully and settling costs nothing.")
+	}
+	sweeps := a.sweepCounts(first)
+	if len(sweeps) == 0 {
+		return nil
+	}
+	how := "each an independent draw"
+	if first.graph != nil {
+		if how = "one pool at a time from a random start"; first.rigid {
+			a.note("The subject's weights forbid some states. A chain that moves one pool at a time may then never leave the region where it starts, however many sweeps it makes.")
+		}
+		if work := a.sweepWork(first) * float64(a.Sweeps); work > mostChainWork {
+			return fault.New("settling for %d sweeps in every case and repeat would take %.2g steps, above the limit of %.2g", a.Sweeps, work, mostChainWork).
+				WithHint("ask for fewer sweeps, trials or repeats")
+		}
+	}
+	// A subject that is given needs no repeats where its counts are enumerated.
+	once := func(n int) bool { return len(a.minds) == 1 && first.graph == nil && a.newCounter(n, 1).draws == 0 }
+	passes := make([][]*pass, len(sweeps))
+	for i, n := range sweeps {
+		switch {
+		case once(n):
+			passes[i] = make([]*pass, 1)
+		case n == a.Sweeps:
+			passes[i] = make([]*pass, repeats)
+		default:
+			passes[i] = make([]*pass, a.curveRepeats())
+		}
+	}
+	err := each(ctx, repeats, a.Threads, func(ctx context.Context, r int) error {
+		var own []*pass
+		var lengths []int
+		for i, n := range sweeps {
+			if r >= len(passes[i]) {
+				continue
+			} else if n == a.Sweeps {
+				passes[i][r] = a.newLastPass(policy(a.Temperature))
+			} else {
+				passes[i][r] = a.newPass()
+			}
+			own, lengths = append(own, passes[i][r]), append(lengths, n)
+		}
+		if own == nil {
+			return nil
+		}
+		return a.minds[r%len(a.minds)].settle(ctx, own, lengths, len(a.minds), a.seed(forSettling, r))
+	})
+	if err != nil {
+		return err
+	}
+	for i, n := range sweeps {
+		if n == a.Sweeps {
+			a.settling = stage{passes[i], first.doubt != "" && first.graph == nil, fmt.Sprintf("counts its belief over %s, %s", counted(n, "sweep"), how)}
+		}
+		if a.Curves {
+			a.result.SpeedCurve = append(a.result.SpeedCurve, Point{Sweeps: n, Score: a.mean(bestOf(passes[i]))})
+		}
+	}
+	return nil
+}
+
+func counted(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// each calls do for 0 to n-1, on some threads, until one call fails. The error is that
+// of the lowest index that failed, so it does not depend on the threads.
+func each(ctx context.Context, n, threads int, do func(ctx context.Context, i int) error) error {
+	var group errgroup.Group
+	var next atomic.Int64
+	errs := make([]error, n)
+	for range min(threads, n) {
+		group.Go(func() error {
+			for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
+				if errs[i] = do(ctx, i); errs[i] != nil {
+					next.Store(int64(n))
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return cmp.Or(group.Wait(), cmp.Or(errs...))
 }

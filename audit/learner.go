@@ -1,0 +1,222 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/graph"
+	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/learn/stored"
+)
+
+const (
+	// largeSample stands in for the world's table where that is too long to list.
+	largeSample = 50_000
+	// boundless is the number of examples that the world's table counts as, so that no prior matters.
+	boundless = 1e7
+	// boltzmannHidden replaces that rule's default, which would change the network with the sample.
+	boltzmannHidden = 16
+)
+
+// A learner trains networks to answer a question. Its columns are the cues, and then the answer.
+type learner struct {
+	*binding
+	rule   *rule.Rule
+	config rule.Config
+	schema data.Schema
+}
+
+// newLearner checks the learner's options, and fills in their defaults.
+func (q *question) newLearner(o *Options) (*learner, error) {
+	r, err := stored.Find(o.Learner)
+	if err != nil {
+		return nil, err
+	}
+	if o.Learner = r.Name; r.Name == "boltzmann" && len(o.Hidden) == 0 {
+		o.Hidden = []int{boltzmannHidden}
+	}
+	quiet := func(string, ...any) {}
+	l := &learner{rule: r, config: rule.Config{Epochs: o.Epochs, Threads: 1, Note: quiet, Warn: quiet}}
+	if len(o.Hidden) > 0 {
+		l.config.Hidden = o.Hidden
+	}
+	if err := r.Configure(&l.config, o.Settings); err != nil {
+		return nil, err
+	}
+	l.binding = &binding{question: q}
+	for i, pool := range append(slices.Clip(q.cues), q.ask) {
+		own, at := q.world.Pools[pool], int32(i) //nolint:gosec // At most mostCues.
+		column := data.Column{Name: own.Name, Type: data.Categorical, States: own.States, Input: pool != q.ask && !modelsAll(r)}
+		if len(own.States) == 2 {
+			column.Type = data.Binary
+		}
+		if l.schema, l.asked = append(l.schema, column), at; pool == q.ask {
+			l.meaning = upTo[int](len(own.States))
+		} else {
+			l.pools, l.codes = append(l.pools, at), append(l.codes, upTo[int32](len(own.States)))
+		}
+	}
+	return l, nil
+}
+
+// modelsAll reports whether a rule has no inputs, and answers by completing a row.
+func modelsAll(r *rule.Rule) bool {
+	return slices.Contains([]string{"competitive", "mdl", "helmholtz"}, r.Name)
+}
+
+func upTo[T int | int32](n int) []T {
+	list := make([]T, n)
+	for i := range list {
+		list[i] = T(i)
+	}
+	return list
+}
+
+// counts reports whether the rule sets its weights from counts, with no chance or search.
+func (l *learner) counts() bool { return l.rule.Name == "bayes" }
+
+// sample draws a training set.
+func (l *learner) sample(ctx context.Context, seed uint64, examples int) (*data.Rows, error) {
+	rows, row := data.NewRows(l.schema, examples), 0
+	return rows, l.draw(ctx, seed, examples, func(cues []int32, answer int32) {
+		setRow(rows, row, cues, answer)
+		row++
+	})
+}
+
+func setRow(rows *data.Rows, row int, cues []int32, answer int32) {
+	for column, state := range cues {
+		rows.SetCode(row, column, state)
+	}
+	rows.SetCode(row, len(cues), answer)
+}
+
+// table returns the world's exact table, whose cases were enumerated.
+func (l *learner) table() *data.Rows {
+	answers := upTo[int32](len(l.answers()))
+	rows := data.NewRows(l.schema, len(l.states)*len(answers))
+	var possible []int
+	for c, cues := range l.states {
+		for _, answer := range answers {
+			weight := boundless * l.weights[c] * l.truth[c][answer]
+			if setRow(rows, len(rows.Weights), cues, answer); weight > 0 {
+				possible = append(possible, len(rows.Weights))
+			}
+			rows.Weights = append(rows.Weights, weight)
+		}
+	}
+	return rows.Subset(possible)
+}
+
+// margins returns all that counting takes from the world's exact table, however long that
+// is: a row for each answer with each state of one cue, the other cells being empty.
+func (l *learner) margins(ctx context.Context) (*data.Rows, error) {
+	const scale = 1e200 // So that smoothing leaves even the rarest state as it is.
+	answers, states := l.possible(l.ask), 0
+	for _, cue := range l.cues {
+		states += l.world.Size(cue)
+	}
+	if states > mostCells/len(l.schema)/len(answers) {
+		return nil, fault.New("%d states of cues for each of %d answers are too many to audit", states, len(answers)).WithHint("observe fewer variables")
+	}
+	rows := data.NewRows(l.schema, states*len(answers))
+	for _, answer := range answers {
+		r, err := l.solver.solve(ctx, []graph.Observation{{Pool: l.ask, State: answer}}, len(answers))
+		if err != nil {
+			return nil, err
+		}
+		for column := 0; r != nil && column < len(l.cues); column++ {
+			for state, p := range r.Marginals[l.cues[column]] {
+				if weight := scale * p * l.prior.Marginals[l.ask][answer]; weight > 0 {
+					rows.SetCode(len(rows.Weights), column, l.codes[column][state])
+					rows.SetCode(len(rows.Weights), len(l.cues), answer)
+					rows.Weights = append(rows.Weights, weight)
+				}
+			}
+		}
+	}
+	return rows.Subset(upTo[int](len(rows.Weights))), nil
+}
+
+// unlimited returns a network that lacks neither examples nor time, and has no prior on its weights.
+func (l *learner) unlimited(ctx context.Context, seed uint64) (m *mind, err error) {
+	var rows *data.Rows
+	switch {
+	case l.counts():
+		rows, err = l.margins(ctx)
+	case l.drawn:
+		if rows, err = l.sample(ctx, seed, l.largeSample()); err == nil {
+			rows.Weights = slices.Repeat([]float64{boundless / float64(rows.Len())}, rows.Len())
+		}
+	default:
+		rows = l.table()
+	}
+	if err != nil {
+		return nil, err
+	}
+	config := l.config
+	config.Numbers = maps.Clone(config.Numbers)
+	for _, s := range l.rule.Settings {
+		switch s.Name {
+		case "smoothing":
+			config.Numbers[s.Name] = s.Low
+		case "decay":
+			if config.Numbers[s.Name] = s.Low; s.Low > 0 {
+				delete(config.Numbers, s.Name) // A precision, which boundless outweighs.
+			}
+		case "weight-prior":
+			delete(config.Numbers, s.Name)
+		}
+	}
+	// Epochs that were asked for may lengthen this training, but not cut it short.
+	config.Epochs, config.Seed = 0, seed
+	if l.config.Epochs > 0 {
+		usual, err := l.rule.Start(ctx, rows, nil, config)
+		if err != nil {
+			return nil, err
+		}
+		config.Epochs = max(l.config.Epochs, usual.Epochs())
+	}
+	return l.train(ctx, rows, config)
+}
+
+func (l *learner) largeSample() int { return min(largeSample, mostCells/len(l.schema)) }
+
+// unlimitedDetail says what unlimited trains on.
+func (l *learner) unlimitedDetail() string {
+	if l.drawn && !l.counts() {
+		return fmt.Sprintf("%s, trained on %d examples with no smoothing", l.rule.Name, l.largeSample())
+	}
+	return l.rule.Name + ", trained on the world's exact probabilities"
+}
+
+// limited returns a network that has learned from so many examples.
+func (l *learner) limited(ctx context.Context, seed uint64, examples int) (*mind, error) {
+	rows, err := l.sample(ctx, seed, examples)
+	if err != nil {
+		return nil, err
+	}
+	config := l.config
+	config.Seed = seed
+	return l.train(ctx, rows, config)
+}
+
+func (l *learner) train(ctx context.Context, rows *data.Rows, config rule.Config) (*mind, error) {
+	trainer, err := l.rule.Start(ctx, rows, nil, config)
+	if err != nil {
+		return nil, err
+	}
+	for epoch := 1; epoch <= trainer.Epochs() && !l.counts(); epoch++ {
+		if loss, err := trainer.Epoch(ctx); err != nil {
+			return nil, err
+		} else if math.IsNaN(loss) || infinite(loss) {
+			return nil, fault.New("training diverged by epoch %d", epoch).WithHint("lower the learning rate")
+		}
+	}
+	return l.predict(ctx, l.rule.Name, trainer.Network(), l.schema, rule.Query{Seed: config.Seed, Threads: 1, Temperature: 1})
+}

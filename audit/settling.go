@@ -1,0 +1,117 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"settle.example/settle/internal/engine"
+	"settle.example/settle/internal/engine/simd"
+	"settle.example/settle/internal/reduce"
+)
+
+// settle adds to each pass the beliefs counted over its number of sweeps, which rise.
+// It is one of so many repeats.
+func (m *mind) settle(ctx context.Context, passes []*pass, sweeps []int, repeats int, seed uint64) error {
+	for i := 0; m.graph == nil && i < len(passes); i++ {
+		random := simd.NewRand(seed, uint64(sweeps[i])) //nolint:gosec // A count.
+		if err := m.newCounter(sweeps[i], repeats).count(ctx, passes[i], m.beliefs, random); err != nil {
+			return err
+		}
+	}
+	random := simd.NewRand(seed)
+	for c := 0; m.graph != nil && c < len(m.beliefs); c++ {
+		if err := m.runChains(ctx, c, passes, sweeps, simd.NewRand(random.Uint64())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// chainWork is about the weights that one sweep of one chain visits.
+func (m *mind) chainWork() float64 {
+	return float64(len(m.graph.Pools) + m.graph.TableCount())
+}
+
+// runChains clamps a case's cues, starts a batch of chains at random, and updates one pool
+// at a time. Each chain is one meeting with the case, and all its sweeps count.
+func (m *mind) runChains(ctx context.Context, c int, passes []*pass, sweeps []int, random *rand.Rand) error {
+	answers := len(m.answers())
+	counts, belief := make([]int, answers), make([]float64, answers)
+	problem, err := reduce.Apply(ctx, clamped(m.graph, m.seen(c)))
+	var stepper *engine.Stepper
+	free := -1
+	if err == nil {
+		if free = slices.Index(problem.Origin, m.asked); free >= 0 {
+			stepper, err = randomStart(ctx, problem, random)
+		}
+	}
+	if errors.Is(err, reduce.ErrImpossible) {
+		for _, p := range passes {
+			p.add(c, 1, m.beliefs[c]) // With no state to be in, it guesses.
+		}
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if free < 0 {
+		for i, p := range passes {
+			counts[m.meaning[problem.Fixed[m.asked]]] = sweeps[i]
+			p.add(c, 1, withHalves(belief, counts, sweeps[i]))
+		}
+		return nil
+	}
+	pool := int32(free) //nolint:gosec // Pools are counted in int32.
+	size := problem.Free.Size(pool)
+	visits, meaning := slices.Collect(slices.Chunk(make([]int, simd.Width*size), size)), m.meaning
+	if states := problem.States[free]; states != nil {
+		meaning = make([]int, size)
+		for i, state := range states {
+			meaning[i] = m.meaning[state]
+		}
+	}
+	done := 0
+	for i, p := range passes {
+		for ; done < sweeps[i]; done++ {
+			if done%64 == 0 && ctx.Err() != nil {
+				return ctx.Err()
+			}
+			stepper.Sweep()
+			stepper.Count(pool, visits)
+		}
+		for _, chain := range visits {
+			for state, count := range chain {
+				counts[meaning[state]] = count
+			}
+			p.add(c, 1.0/simd.Width, withHalves(belief, counts, done))
+		}
+	}
+	return nil
+}
+
+// randomStart returns one batch of chains, each in a possible state that was chosen blindly.
+func randomStart(ctx context.Context, problem *reduce.Problem, random *rand.Rand) (*engine.Stepper, error) {
+	sizes := problem.Free.Sizes()
+	var solver *reduce.Solver
+	if problem.Constrained() {
+		solver = reduce.NewSolver(problem.Free)
+	}
+	starts := make([][]int32, simd.Width)
+	for l := range starts {
+		starts[l] = make([]int32, len(sizes))
+		for pool, size := range sizes {
+			starts[l][pool] = int32(random.IntN(size)) //nolint:gosec // States are counted in int32.
+		}
+		if solver != nil {
+			var err error
+			if starts[l], err = solver.Find(ctx, random, starts[l]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return engine.NewStepper(ctx, problem.Free, engine.Options{Seed: random.Uint64(), Chains: simd.Width, Threads: 1}, func(state []int32) {
+		copy(state, starts[0])
+		starts = starts[1:]
+	})
+}
