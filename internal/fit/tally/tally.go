@@ -3,7 +3,6 @@
 package tally
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -209,7 +208,7 @@ func (r *reader) add() error {
 		case len(p.Cells) == 0:
 			return fault.New("the table has no trials: every count is 0")
 		}
-		slices.SortFunc(p.Cells, func(a, b Cell) int { return slices.CompareFunc(a.Levels, b.Levels, cmp.Compare) })
+		slices.SortFunc(p.Cells, byLevels)
 		for _, c := range p.Cells {
 			total += floats.Sum(c.Counts)
 		}
@@ -222,3 +221,23 @@ func (r *reader) add() error {
 
 // at places an error on a row.
 func at(t *table.Table, row int, err error) error { return fault.At(err, t.Name, t.Line(row), 0) }
+
+// Pooled returns everyone's trials together, in order of their levels.
+func (t *Table) Pooled() []Cell {
+	var all, pooled []Cell
+	for _, p := range t.Participants {
+		all = append(all, p.Cells...)
+	}
+	slices.SortStableFunc(all, byLevels)
+	for _, c := range all {
+		if last := len(pooled) - 1; last >= 0 && byLevels(pooled[last], c) == 0 {
+			floats.Add(pooled[last].Counts, c.Counts)
+			pooled[last].Row = min(pooled[last].Row, c.Row)
+		} else {
+			pooled = append(pooled, Cell{c.Levels, slices.Clone(c.Counts), c.Row})
+		}
+	}
+	return pooled
+}
+
+func byLevels(a, b Cell) int { return slices.Compare(a.Levels, b.Levels) }

@@ -1,0 +1,119 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"settle.example/settle/internal/fit/mle"
+)
+
+// maxExponent stands for infinity.
+const maxExponent = 50
+
+// Product returns the multiplicative rule, which is softmax (Eq 13) of summed log supports:
+//
+//	P(r) ∝ Π_f support(f, r)^exponent(f)    over the factors f that are present
+//
+// A cue that is alone has exponent 1, so its supports are the probabilities of the responses to it.
+// Unless weighted, so has every cue: that is Luce's rule, the logogen model and the FLMP.
+// The parameters are the supports' logarithms or, for two responses, the second's log odds.
+func Product(d Design, weighted, lapses bool) *Rule {
+	exponent := mle.Param{Low: 1, High: 1}
+	if weighted {
+		exponent = mle.Param{High: maxExponent}
+	}
+	r := newRule(d, mle.Logit, exponent, lapses)
+	r.Predict = r.multiply
+	return r
+}
+
+func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
+	cues, n := r.cues[cell], len(p)
+	exponent := func(c cue) float64 {
+		if len(cues) == 1 {
+			return 1
+		}
+		return theta[c.factor]
+	}
+	clear(p)
+	net := p[n-r.width:]
+	for _, c := range cues {
+		w := exponent(c)
+		for j := range net {
+			net[j] += w * theta[c.supports+j]
+		}
+	}
+	softmax(p)
+	if slopes != nil {
+		clear(slopes)
+		for i, c := range cues {
+			w, byExponent := exponent(c), slopes[(len(cues)*r.width+i)*n:][:n]
+			for j := range r.width {
+				s, bySupport := n-r.width+j, slopes[(i*r.width+j)*n:][:n]
+				own := 0.0
+				for k := range p { // Summing the others keeps 1 - p[s] exact at ceiling.
+					if k != s {
+						bySupport[k] = -p[k] * p[s]
+						own += p[k] * p[s]
+					}
+				}
+				bySupport[s] = own
+				for k := range p {
+					if len(cues) > 1 {
+						byExponent[k] += theta[c.supports+j] * bySupport[k]
+					}
+					bySupport[k] *= w
+				}
+			}
+		}
+	}
+	lapse(theta[len(theta)-1], p, slopes)
+}
+
+// softmax turns net inputs into probabilities, in place.
+func softmax(p []float64) {
+	top, sum := slices.Max(p), 0.0
+	for r, net := range p {
+		p[r] = 1
+		if net != top {
+			p[r] = math.Exp(net - top)
+		}
+		sum += p[r]
+	}
+	for r := range p {
+		p[r] /= sum
+	}
+}
+
+// Accuracy returns how often an ideal observer and the one at theta would be right, each giving
+// its likeliest response, if the supports were true and independent. It averages over the
+// conditions with several cues, by their trials. The rule is a Product.
+func (r *Rule) Accuracy(theta []float64, counts [][]float64) (ideal, weighted float64) {
+	observer, optimal := slices.Clone(theta), slices.Clone(theta)
+	observer[len(theta)-1], optimal[len(theta)-1] = 0, 0
+	for f := range r.design.Levels {
+		optimal[r.factor(f)] = 1
+	}
+	truth, belief := make([]float64, r.design.Responses), make([]float64, r.design.Responses)
+	total := 0.0
+	for cell, cues := range r.cues {
+		if len(cues) < 2 {
+			continue
+		}
+		r.Predict(optimal, cell, truth, nil)
+		r.Predict(observer, cell, belief, nil)
+		top, right, ties := slices.Max(belief), 0.0, 0.0
+		for k, b := range belief {
+			if b > top-1e-9 {
+				right, ties = right+truth[k], ties+1
+			}
+		}
+		trials := floats.Sum(counts[cell])
+		ideal += trials * slices.Max(truth)
+		weighted += trials * right / ties
+		total += trials
+	}
+	return ideal / total, weighted / total
+}

@@ -1,0 +1,146 @@
+// Package rules holds the rules that combine cues, as models for package mle.
+//
+// Each level of each factor has a support for each response. There are two families:
+// Product multiplies supports and Mixture averages them. Either may lapse:
+//
+//	P(r) = (1 - lapse) rule(r) + lapse / responses
+package rules
+
+import (
+	"slices"
+
+	"settle.example/settle/internal/fit/mle"
+)
+
+// Design is an experiment's conditions.
+type Design struct {
+	Levels    []int // How many each factor has.
+	Responses int
+	Cells     [][]int // Each condition's level of each factor, or -1 where it is absent.
+}
+
+// Rule is a model whose parameters are the supports, then one for each factor, then the lapse rate.
+// A simpler rule pins some of them, so its solution can start the search for a richer one.
+type Rule struct {
+	mle.Model
+	design  Design
+	width   int     // Parameters for each level: one suffices for two responses.
+	first   []int   // Each factor's first support.
+	cues    [][]cue // Each cell's.
+	logits  bool
+	scratch []float64
+}
+
+// A cue is the places of a level's supports and of its factor's parameter.
+type cue struct{ supports, factor int }
+
+// Size returns how many parameters the supports take.
+func (d Design) Size() int {
+	levels := 0
+	for _, n := range d.Levels {
+		levels += n
+	}
+	if d.Responses == 2 {
+		return levels
+	}
+	return levels * d.Responses
+}
+
+// newRule lays the parameters out. A cell uses its cues' supports, then their factors' parameters, then the lapse rate.
+func newRule(d Design, support, factor mle.Param, lapse bool) *Rule {
+	r := &Rule{design: d, width: d.Responses, logits: !support.Linear, scratch: make([]float64, d.Responses)}
+	if d.Responses == 2 {
+		r.width = 1
+	}
+	for _, levels := range d.Levels {
+		r.first = append(r.first, len(r.Params))
+		r.Params = append(r.Params, slices.Repeat([]mle.Param{support}, levels*r.width)...)
+	}
+	r.Params = append(r.Params, slices.Repeat([]mle.Param{factor}, len(d.Levels))...)
+	r.Params = append(r.Params, lapseRange(lapse))
+	for _, levels := range d.Cells {
+		var cues []cue
+		var uses []int
+		for f, level := range levels {
+			if level >= 0 {
+				cues = append(cues, cue{r.first[f] + level*r.width, r.factor(f)})
+				for j := range r.width {
+					uses = append(uses, r.first[f]+level*r.width+j)
+				}
+			}
+		}
+		for _, c := range cues {
+			uses = append(uses, c.factor)
+		}
+		r.cues, r.Uses = append(r.cues, cues), append(r.Uses, append(uses, len(r.Params)-1))
+	}
+	return r
+}
+
+func (r *Rule) factor(f int) int { return len(r.Params) - 1 - len(r.design.Levels) + f }
+
+// Support returns a level's support for a response. Of two responses, it is always the second's.
+func (r *Rule) Support(factor, level, response int) mle.Quantity {
+	first := r.first[factor] + level*r.width
+	if r.width == 1 {
+		return mle.Quantity{Index: first, Odds: r.logits}
+	}
+	return share(first+response, span(first, r.width))
+}
+
+// Factor returns a factor's exponent in a product, or its weight in a mixture.
+func (r *Rule) Factor(f int) mle.Quantity {
+	if r.logits {
+		return mle.Quantity{Index: r.factor(f), Open: true}
+	}
+	return share(r.factor(f), span(r.factor(0), len(r.design.Levels)))
+}
+
+// Lapse returns the lapse rate.
+func (r *Rule) Lapse() mle.Quantity { return mle.Quantity{Index: len(r.Params) - 1} }
+
+// Pin holds a quantity's parameter, and those of its rivals, at a value.
+func (r *Rule) Pin(q mle.Quantity, value float64) {
+	for _, i := range append([]int{q.Index}, q.Rivals...) {
+		r.Params[i].Low, r.Params[i].High = value, value
+	}
+}
+
+// Pinned reports whether a quantity is held.
+func (r *Rule) Pinned(q mle.Quantity) bool { return r.Params[q.Index].Low == r.Params[q.Index].High }
+
+func span(first, n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = first + i
+	}
+	return indexes
+}
+
+func share(index int, among []int) mle.Quantity {
+	return mle.Quantity{Index: index, Rivals: slices.DeleteFunc(slices.Clone(among), func(i int) bool { return i == index })}
+}
+
+func lapseRange(free bool) mle.Param {
+	if free {
+		return mle.Param{High: 1, Linear: true}
+	}
+	return mle.Param{Linear: true}
+}
+
+// lapse mixes blind guesses into p and its slopes, of which the last are the rate's own.
+func lapse(rate float64, p, slopes []float64) {
+	guess := 1 / float64(len(p))
+	if slopes != nil {
+		own := len(slopes) - len(p)
+		for i := range own {
+			slopes[i] *= 1 - rate
+		}
+		for r := range p {
+			slopes[own+r] = guess - p[r]
+		}
+	}
+	for r := range p {
+		p[r] = (1-rate)*p[r] + rate*guess
+	}
+}

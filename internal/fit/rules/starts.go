@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// Begin sets where searches start, once all pins are in place. Simpler are the solutions
+// of rules nested in this one, which it will then fit no worse than.
+func (r *Rule) Begin(counts [][]float64, simpler ...[]float64) {
+	base := make([]float64, len(r.Params))
+	for f, levels := range r.design.Levels {
+		base[r.factor(f)] = 1
+		for level := range levels {
+			for j, p := range r.guess(counts, f, level)[r.design.Responses-r.width:] {
+				switch i := r.first[f] + level*r.width + j; {
+				case !r.logits:
+					base[i] = p
+				case r.width == 1:
+					base[i] = math.Log(p / (1 - p))
+				default:
+					base[i] = math.Log(p * float64(r.width))
+				}
+			}
+		}
+	}
+	lapses := !r.Pinned(r.Lapse())
+	if lapses {
+		base[len(base)-1] = 0.02
+	}
+	r.Starts = append([][]float64{base}, simpler...)
+	vary := func(i int, value float64) []float64 {
+		start := slices.Clone(base)
+		start[i] = value
+		r.Starts = append(r.Starts, start)
+		return start
+	}
+	// Without a weight or a lapse, a product is log-linear and a mixture is linear in its supports.
+	r.Concave = !lapses
+	for f := range r.design.Levels {
+		if !r.Pinned(r.Factor(f)) {
+			r.Concave = false
+			vary(r.factor(f), 0.2)
+			vary(r.factor(f), 4)
+		}
+	}
+	if lapses {
+		// Frequent lapses from sharp supports can look like no lapses from blunt ones.
+		for _, sharpness := range []float64{1.5, 4} {
+			if start := vary(len(base)-1, sharpness/12); r.logits {
+				floats.Scale(sharpness, start[:r.factor(0)])
+			}
+		}
+	}
+}
+
+// guess returns a level's smoothed proportions: when alone if it ever is, and otherwise overall.
+func (r *Rule) guess(counts [][]float64, factor, level int) []float64 {
+	alone, overall := make([]float64, r.design.Responses), make([]float64, r.design.Responses)
+	for cell, levels := range r.design.Cells {
+		if levels[factor] == level {
+			floats.Add(overall, counts[cell])
+			if len(r.cues[cell]) == 1 {
+				floats.Add(alone, counts[cell])
+			}
+		}
+	}
+	if floats.Sum(alone) == 0 {
+		alone = overall
+	}
+	floats.AddConst(0.5+floats.Sum(alone)/1000, alone)
+	floats.Scale(1/floats.Sum(alone), alone)
+	return alone
+}
+
+// Evenness returns the smallest of a level's proportions. A level far from ceiling makes a steady reference.
+func (r *Rule) Evenness(counts [][]float64, factor, level int) float64 {
+	return slices.Min(r.guess(counts, factor, level))
+}
