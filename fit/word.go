@@ -1,0 +1,137 @@
+package fit
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/fit/mle"
+	"settle.example/settle/table"
+	"settle.example/settle/word"
+)
+
+// Words fits the word model's letter and feature accuracies to a table of stimuli and reports.
+//
+// The reader sees the features that a stimulus shows, and draws a word, or the letter in a
+// position, from its exact posterior (Eq 18 to 24). In a forced choice it draws a letter, and
+// guesses if that is neither the target nor the foil. These are the chances that
+// [word.Reader.Try] draws from when there is no noise. A nil reader is that of English.
+//
+// Each Cell of the result is one report of one question: those that were given, and those
+// that were expected in at least 1 trial of 200. A forced choice has one cell, for its target.
+func Words(ctx context.Context, reader *word.Reader, t *table.Table, options WordOptions) (_ *Result, err error) {
+	switch {
+	case t == nil:
+		return nil, fault.New("there is no table to fit")
+	case !(options.Nonwords >= 0 && options.Nonwords <= 1):
+		return nil, &settle.OptionError{Option: "Nonwords", Problem: "must be from 0 to 1"}
+	case reader == nil:
+		if reader, err = word.NewReader(nil, nil, word.ReaderOptions{}); err != nil {
+			return nil, err
+		}
+	}
+	list, err := readStimuli(reader, t, &options)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{Factors: []string{"stimulus", "position", "target", "foil", "report"}, Responses: []string{"reported"}, Warnings: list.warnings}
+	r.Fits, err = fitEach(ctx, len(list.people), options.Threads, func(ctx context.Context, person int) ([]Fit, error) {
+		f, err := list.fit(ctx, person, options)
+		return []Fit{f}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.warnUnidentified()
+	r.conclude(t, options)
+	r.Run.Inputs = append(r.Run.Inputs, reader.Inputs()...)
+	return r, nil
+}
+
+const (
+	// surest is the log odds that stand for an accuracy of 1.
+	surest = 20
+	// mostAnswers limits one participant's questions times their answers, to about 400 MB.
+	mostAnswers = 10_000_000
+	// noteworthy is the chance from which a report that nobody gave is still listed.
+	noteworthy = 0.005
+)
+
+func fromLogOdds(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// chances writes the probability of each answer, given the log odds of the two accuracies, and the lapse rate.
+func (q *question) chances(theta, p []float64, scratch *[]float64) {
+	beliefs := q.Beliefs(q.words.priors, fromLogOdds(theta[0]), fromLogOdds(theta[1]), q.position, scratch)
+	if q.target >= 0 {
+		target, foil := beliefs[q.target], beliefs[q.foil]
+		beliefs[q.target], beliefs[q.foil] = 0, 0
+		guess := floats.Sum(beliefs) / 2
+		beliefs = append(beliefs[:0], target+guess, foil+guess)
+	}
+	clear(p[len(beliefs):])
+	for i, belief := range beliefs {
+		p[i] = (1-theta[2])*belief + theta[2]/float64(len(beliefs))
+	}
+}
+
+func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit, error) {
+	labels := func(i int) []string { return s.items[i].levels }
+	asked := s.conditions(person, labels)
+	width, df := 0, 0
+	for _, i := range asked {
+		width, df = max(width, len(s.items[i].answers)), df+len(s.items[i].answers)-1
+	}
+	if len(asked)*width > mostAnswers {
+		return Fit{}, s.refuse(fault.New("too many stimuli: with %d possible answers, the limit is %d for a participant", width, mostAnswers/width).
+			WithHint("use a smaller lexicon, or fit each length of word apart"))
+	}
+
+	// At the lower ends, a word says nothing of its letters, nor a letter of its features.
+	symbols := float64(len(s.items[0].Fonts[0].Symbols))
+	params := []mle.Param{{Low: -math.Log(max(symbols-1, 1)), High: surest}, {High: surest}, lapseRange(o.Lapse)}
+	var scratch []float64
+	m := &mle.Model{Params: params, Starts: [][]float64{{2, 1, 0.05}, {5, 2.5, 0.05}}}
+	m.Predict = mle.Differenced(params, func(theta []float64, cell int, p []float64) { s.items[asked[cell]].chances(theta, p, &scratch) })
+	names, quantities := []string{"letter_accuracy", "feature_accuracy"}, []mle.Quantity{{Index: 0, Open: true}, {Index: 1, Open: true}}
+	if o.Lapse {
+		names, quantities = append(names, "lapse"), append(quantities, mle.Quantity{Index: 2})
+	}
+	f, _, err := s.sample(person, asked, labels, width).solve(ctx, Multinomial, m, names, quantities, o.Seed)
+	if err != nil {
+		return Fit{}, err
+	}
+	for i, p := range f.Parameters[:2] {
+		f.Parameters[i] = Parameter{p.Name, fromLogOdds(p.Value), fromLogOdds(p.Low), fromLogOdds(p.High), p.Status}
+		// Where the other accuracy only approaches 1, a flat likelihood keeps a trace of a slope.
+		if p.Status == AtBound && p.Low <= params[i].Low && math.IsInf(p.High, 1) {
+			f.Parameters[i] = unidentified(p.Name)
+		}
+	}
+	// Questions with fewer answers were padded, which adds no freedom.
+	if df <= f.Free {
+		f.Goodness = nil
+	} else if f.Goodness != nil {
+		f.Goodness.DF = df - f.Free
+	}
+	f.Cells, f.RMSD = s.reports(f.Cells, asked)
+	return f, nil
+}
+
+// reports turns a cell for each question into one for each report that is worth listing.
+func (s *stimulusList) reports(questions []Cell, asked []int) (cells []Cell, rmsd float64) {
+	for i, c := range questions {
+		q := &s.items[asked[i]]
+		for a, answer := range q.answers {
+			observed, predicted := c.Observed[a], c.Predicted[a]
+			if q.target >= 0 && a == 0 || q.target < 0 && (observed > 0 || predicted >= noteworthy) {
+				cells = append(cells, Cell{slices.Concat(c.Levels, []string{answer}), c.Trials, []float64{observed}, []float64{predicted}})
+				rmsd += (observed - predicted) * (observed - predicted)
+			}
+		}
+	}
+	return cells, math.Sqrt(rmsd / float64(len(cells)))
+}

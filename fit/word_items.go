@@ -1,0 +1,246 @@
+package fit
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/word/bayes"
+	"settle.example/settle/table"
+	"settle.example/settle/word"
+)
+
+// stimulusList is a table's distinct questions about stimuli.
+type stimulusList struct {
+	*ledger
+	reader   *word.Reader
+	nonwords float64
+
+	stimulus, position, target, foil *table.Column // All but the first may be nil.
+	positions                        []float64
+
+	glimpses map[string]*bayes.Glimpse
+	lengths  map[int]*wordsOfLength
+	index    map[query]int
+	items    []question
+}
+
+// wordsOfLength is what all the stimuli of one length share.
+type wordsOfLength struct {
+	priors [][]float64
+	states []string
+	index  map[string]int // By the word's symbols.
+}
+
+// query is what was asked. Its position is -1 for the whole word, and its target -1 unless the choice was forced.
+type query struct {
+	stimulus               string
+	position, target, foil int
+}
+
+type question struct {
+	query
+	*bayes.Glimpse
+	words   *wordsOfLength
+	levels  []string
+	answers []string
+}
+
+func readStimuli(reader *word.Reader, t *table.Table, o *WordOptions) (*stimulusList, error) {
+	o.Response = cmp.Or(o.Response, "response")
+	l, err := newLedger(t, o.Response, o.Count, o.By)
+	if err != nil {
+		return nil, err
+	}
+	s := &stimulusList{
+		ledger: l, reader: reader, nonwords: o.Nonwords,
+		glimpses: map[string]*bayes.Glimpse{}, lengths: map[int]*wordsOfLength{}, index: map[query]int{},
+	}
+	if err := s.findColumns(o); err != nil {
+		return nil, err
+	}
+	err = l.fill(func(row int, given bool) (int, int, error) {
+		i, err := s.item(row)
+		if err != nil {
+			return 0, 0, err
+		}
+		if s.response.Missing(row) {
+			return 0, 0, l.noResponse()
+		}
+		answer, err := s.items[i].answer(s.response.Text(row))
+		if _, unknown := errors.AsType[notWordError](err); unknown && !given {
+			err = nil
+		}
+		return i, answer, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s, l.varied(func(i, answer int) string { return s.items[i].answers[answer] })
+}
+
+func (s *stimulusList) findColumns(o *WordOptions) (err error) {
+	// The column of participants may also be one of these, to fit each position apart, say.
+	named := func(name string) *table.Column {
+		if c, err := s.t.Column(name); err == nil && (c == s.by || !slices.Contains(s.used, c)) {
+			return c
+		}
+		return nil
+	}
+	if o.Stimulus != "" {
+		s.stimulus, err = s.claim(o.Stimulus)
+	} else if s.stimulus = cmp.Or(named("stimulus"), named("stimuli"), named("word")); s.stimulus == nil {
+		err = s.refuse(fault.New("no column is called stimulus or word").WithHint("name the column of stimuli, with --stimulus-column"))
+	}
+	if err != nil {
+		return err
+	}
+	o.Stimulus = s.stimulus.Name
+	s.position, s.target, s.foil = named("position"), named("target"), named("foil")
+	if s.foil != nil && (s.position == nil || s.target == nil) {
+		return s.refuse(fault.New("a forced choice needs all of the columns position, target and foil"))
+	}
+	if s.position != nil {
+		if s.positions, err = s.position.Numbers(); err != nil {
+			return err
+		}
+	}
+	s.warnOfUnused()
+	return nil
+}
+
+// warnOfUnused names the columns that would change a reading, or were meant to.
+func (s *stimulusList) warnOfUnused() {
+	settings := []string{"exposure", "noise", "mask", "nonwords", "nocontext"}
+	for _, c := range s.t.Columns {
+		if slices.Contains(s.used, c) || slices.Contains([]*table.Column{s.stimulus, s.position, s.target, s.foil}, c) {
+			continue
+		}
+		if slices.Contains(settings, strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(c.Name))) {
+			s.warnings = append(s.warnings, fmt.Sprintf(
+				"column %q is not used: every stimulus is taken as shown in full, to one reader; --by fits each of its values apart", c.Name))
+		} else if near, ok := fault.Nearest(c.Name, []string{"position", "target", "foil"}); ok {
+			s.warnings = append(s.warnings, fmt.Sprintf("column %q is not used; did you mean %q?", c.Name, near))
+		}
+	}
+}
+
+// item returns the index of a row's question.
+func (s *stimulusList) item(row int) (_ int, err error) {
+	cell := func(c *table.Column) string {
+		if c == nil || c.Missing(row) {
+			return ""
+		}
+		return c.Text(row)
+	}
+	q := question{query: query{s.stimulus.Text(row), -1, -1, -1}}
+	if q.Glimpse = s.glimpses[q.stimulus]; q.Glimpse == nil {
+		if q.Glimpse, err = bayes.Show(s.reader, q.stimulus, s.nonwords); err != nil {
+			return 0, err
+		}
+		s.glimpses[q.stimulus] = q.Glimpse
+	}
+	position, target, foil := cell(s.position), cell(s.target), cell(s.foil)
+	if position != "" {
+		at := s.positions[row]
+		if at != math.Round(at) || at < 1 || at > float64(q.Length) {
+			return 0, fault.New("the position is %q: it must be a whole number from 1 to %d", position, q.Length)
+		}
+		q.position = int(at) - 1
+	}
+	switch {
+	case foil != "" && position != "" && target != "":
+		var other error
+		q.target, err = q.Script.Symbol(target)
+		q.foil, other = q.Script.Symbol(foil)
+		if err = cmp.Or(err, other); err != nil {
+			return 0, err
+		} else if q.target == q.foil {
+			return 0, fault.New("the target and the foil are both %q", target)
+		}
+	case foil != "" || s.foil != nil && position != "" && target != "":
+		return 0, fault.New("a forced choice needs a position, a target and a foil")
+	case position == "" && s.nonwords == 1:
+		return 0, fault.New("a reader that expects only nonwords cannot name a word").WithHint("give a position, or lower --nonwords")
+	}
+	if _, seen := s.index[q.query]; !seen {
+		s.index[q.query], s.items = len(s.items), append(s.items, s.describe(q))
+	}
+	return s.index[q.query], nil
+}
+
+// describe gives a question its words, labels and answers.
+func (s *stimulusList) describe(q question) question {
+	if q.words = s.lengths[q.Length]; q.words == nil {
+		q.words = &wordsOfLength{q.Priors(), q.States(), map[string]int{}}
+		letters := make([]int32, q.Length)
+		for i := range q.Words {
+			for position := range letters {
+				letters[position] = q.Letters[position][i]
+			}
+			q.words.index[spellingKey(letters)] = i
+		}
+		s.lengths[q.Length] = q.words
+	}
+	symbols := q.Fonts[0].Symbols
+	q.levels, q.answers = []string{q.stimulus, "", "", ""}, q.words.states
+	if q.position >= 0 {
+		q.levels[1], q.answers = strconv.Itoa(q.position+1), symbols
+	}
+	if q.target >= 0 {
+		q.levels[2], q.levels[3] = symbols[q.target], symbols[q.foil]
+		q.answers = q.levels[2:]
+	}
+	return q
+}
+
+func spellingKey(letters []int32) string {
+	var key []byte
+	for _, letter := range letters {
+		key = binary.AppendUvarint(key, uint64(letter))
+	}
+	return string(key)
+}
+
+// notWordError is a whole report that the reader could not have given.
+type notWordError struct{ error }
+
+func (e notWordError) Unwrap() error { return e.error }
+
+// answer returns the index of a report among a question's answers.
+func (q *question) answer(report string) (int, error) {
+	if q.position >= 0 {
+		letter, err := q.Script.Symbol(report)
+		if err != nil || q.target < 0 {
+			return letter, err
+		}
+		if i := slices.Index([]int{q.target, q.foil}, letter); i >= 0 {
+			return i, nil
+		}
+		return 0, fault.New("the response %q is neither the target %q nor the foil %q", report, q.answers[0], q.answers[1])
+	}
+	if !strings.EqualFold(report, bayes.Nonword) {
+		letters, err := q.Script.Letters(report)
+		if err != nil {
+			return 0, err
+		}
+		if len(letters) != q.Length {
+			return 0, fault.New("the response %.60q has %d letters, but the stimulus %q has %d", report, len(letters), q.stimulus, q.Length).
+				WithHint("a report of one letter needs a column called position; the model gives no word of another length, so delete such a row")
+		}
+		if i, ok := q.words.index[spellingKey(letters)]; ok {
+			return i, nil
+		}
+	}
+	if q.Nonwords > 0 {
+		return len(q.answers) - 1, nil
+	}
+	return 0, notWordError{fault.New("the response %.60q is not in the lexicon", report).
+		WithHint("add it to the lexicon, or let it count as \"no word\" by giving those a prior, such as --nonwords 0.1")}
+}

@@ -1,0 +1,161 @@
+package plot
+
+import (
+	"fmt"
+	"math"
+
+	gonum "gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	rules "settle.example/settle/fit"
+	"settle.example/settle/internal/render"
+)
+
+// Fits draws observed against predicted proportions for each model. Below come each model's fan of
+// curves, if two factors were crossed, or each participant's parameters, if there are only a few.
+func Fits(r render.Fits) *Figure {
+	f := &Figure{Title: r.Heading(), Notes: append([]string{r.Extent()}, r.Verdict()...)}
+	var scatters []*gonum.Plot
+	for _, rule := range r.Rules() {
+		scatters = append(scatters, agreement(rule, r.Of(rule)))
+	}
+	caption := "A dot is the share of one response in one condition"
+	if r.People() > 1 {
+		caption += ", for one participant"
+	}
+	caption += ". A perfect fit lies on the dashed line."
+
+	more, about := fans(r)
+	if few := r.Few(); len(few) > 1 {
+		more, about = estimates(few), "Each participant's estimate, with its 95% interval."
+	}
+	if len(scatters) == 1 && len(more) == 0 {
+		more = strengths(r.Of(r.Rules()[0]))
+	}
+	if len(scatters) == 1 && len(more) == 1 {
+		f.Rows = []Row{{Caption: caption, Height: squareSide(2), Panels: append(scatters, more...)}}
+		if about != "" {
+			f.Rows[0].Caption = "Left: a perfect fit lies on the dashed line. Right: " + about
+		}
+		return f
+	}
+	panels := make([]*gonum.Plot, max(len(scatters), 2))
+	copy(panels, scatters)
+	f.Rows = []Row{{Caption: caption, Height: squareSide(len(panels)), Panels: panels}}
+	for i := 0; i < len(more); i += 2 {
+		panels := make([]*gonum.Plot, min(len(more), 2))
+		copy(panels, more[i:])
+		f.Rows, about = append(f.Rows, Row{Caption: about, Height: chartHeight, Panels: panels}), ""
+	}
+	return f
+}
+
+// squareSide returns the height at which so many panels abreast have square axes.
+func squareSide(panels int) vg.Length {
+	return (figureWidth-2*margin-vg.Length(panels-1)*gap)/vg.Length(panels) + 12
+}
+
+func shareAxis(axis *gonum.Axis) {
+	LinearAxis(axis, -0.03, 1.03)
+	axis.Padding = 0
+}
+
+func agreement(rule rules.Model, fits []rules.Fit) *gonum.Plot {
+	var points plotter.XYs
+	seen, squares := map[[2]int]bool{}, 0.0
+	for _, f := range fits {
+		squares += f.RMSD * f.RMSD / float64(len(fits))
+		for _, cell := range f.Cells {
+			for i, observed := range cell.Observed {
+				// The first of two responses would only mirror the second.
+				if i == 0 && len(cell.Observed) == 2 {
+					continue
+				}
+				// Thousands of dots in one place would only swell the file.
+				if place := [2]int{int(300 * observed), int(300 * cell.Predicted[i])}; len(points) < 2000 || !seen[place] {
+					seen[place], points = true, append(points, plotter.XY{X: cell.Predicted[i], Y: observed})
+				}
+			}
+		}
+	}
+	p := NewPanel(fmt.Sprintf("%s, RMSD %.3f", rule, math.Sqrt(squares)), "predicted", "observed")
+	diagonal := Level(0, grey)
+	diagonal.F = func(x float64) float64 { return x }
+	crowd := math.Sqrt(float64(len(points)))
+	p.Add(diagonal, Dots(points, Tint(Colour(0), min(max(7/crowd, 0.2), 0.8)), vg.Length(min(max(24/crowd, 1.3), 2.8))))
+	shareAxis(&p.X)
+	shareAxis(&p.Y)
+	return p
+}
+
+// estimates returns a panel for each parameter, with a point for each participant.
+func estimates(fits []rules.Fit) (panels []*gonum.Plot) {
+	for i, first := range fits[0].Parameters {
+		var column []rules.Parameter
+		for _, f := range fits {
+			q := f.Parameters[i]
+			q.Name = f.Participant
+			column = append(column, q)
+		}
+		chart := Chart{Title: first.Name, X: Axis{Label: "participant"}}
+		if first.Name == "temperature" {
+			chart.Y, chart.Levels = Axis{Label: "0 is maximising", To: 1}, []Mark{{Name: "matching", At: 1}}
+		}
+		panels = append(panels, intervals(chart, column))
+	}
+	return panels
+}
+
+// strengths returns a panel of a lone fit's parameters, if it has few enough to name.
+func strengths(fits []rules.Fit) []*gonum.Plot {
+	if len(fits) > 1 || len(fits[0].Parameters) > mostNamed {
+		return nil
+	}
+	return []*gonum.Plot{intervals(Chart{Title: "estimates, with 95% intervals"}, fits[0].Parameters)}
+}
+
+const mostNamed = 20
+
+// intervals adds parameters to a chart. An interval with no limit runs to the panel's edge.
+func intervals(c Chart, parameters []rules.Parameter) *gonum.Plot {
+	var values Layer
+	var ends []float64
+	for i, q := range parameters {
+		values.Add(float64(i), q.Value)
+		c.X.Names = append(c.X.Names, q.Name)
+		ends = append(ends, q.Low, q.High)
+	}
+	reach := newExtent(c.Y)
+	reach.cover(append(ends, values.Y...)...)
+	if values.Style = Points; reach.low < reach.high {
+		c.Y.From, c.Y.To = reach.low, reach.high
+	}
+	c.Layers = []Layer{values}
+	p := c.Panel()
+	bars := Whiskers{Color: Colour(0)}
+	for i, q := range parameters {
+		if low, high := max(q.Low, p.Y.Min), min(q.High, p.Y.Max); low <= high {
+			bars.Points, bars.HalfWidths = append(bars.Points, plotter.XY{X: float64(i), Y: (low + high) / 2}), append(bars.HalfWidths, (high-low)/2)
+		}
+	}
+	p.Add(bars)
+	nameTicks(&p.X, c.X.Names)
+	return p
+}
+
+// nameTicks labels categories at 0, 1, 2…, aslant if they would collide, and only some if they are many.
+func nameTicks(axis *gonum.Axis, names []string) {
+	const room, longest vg.Length = 270, 90
+	step := (len(names) + mostNamed - 1) / mostNamed
+	var ticks gonum.ConstantTicks
+	var widest vg.Length
+	for i := 0; i < len(names); i += step {
+		label := fit(axis.Tick.Label, names[i], longest)
+		ticks, widest = append(ticks, gonum.Tick{Value: float64(i), Label: label}), max(widest, axis.Tick.Label.Width(label))
+	}
+	if axis.Tick.Marker = ticks; (widest+4)*vg.Length(len(ticks)) > room {
+		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+	}
+}
