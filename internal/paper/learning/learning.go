@@ -14,8 +14,8 @@ const (
 func Claims() []claim.Claim {
 	return []claim.Claim{
 		squaredError(), crossEntropy(),
-		informationGain(), inputWeights(), twoPhase(), symmetry(), minusPhase(),
-		hundredTrials(),
-		costIsPosterior(), codeEntropy(),
+		arm(), informationGain(), inputWeights(), twoPhase(), symmetry(), minusPhase(),
+		translation(), diffusionOrBoltzmann(), annealTrained(), learnWords(), hundredTrials(), cxor(), neverPerfect(),
+		settlesNeeded(), helmholtz(), costIsPosterior(), codeEntropy(), mdlBars(), wrongPrior(),
 	}
 }

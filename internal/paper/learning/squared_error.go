@@ -17,7 +17,7 @@ import (
 func squaredError() claim.Claim {
 	const (
 		shots, scatter, gravity = 2000, 50.0, 9.81 // As in the built-in table.
-		near, slopeError        = 20.0, 1e-9
+		near, slopeError        = scatter / 2, 1e-9
 	)
 	return claim.Claim{
 		Name: "squared-error", Kind: claim.Statement, Section: elementwise,

@@ -1,0 +1,93 @@
+package learning
+
+import (
+	"context"
+	"fmt"
+
+	"settle.example/settle/internal/paper/claim"
+	"settle.example/settle/internal/plot"
+	"settle.example/settle/learn"
+)
+
+func cxor() claim.Claim {
+	const (
+		networks, needed, settles, matched = 20, 14, 10000, 0.1
+		oneClamped, twoClamped             = 0.975, 0.967
+	)
+	return claim.Claim{
+		Name: "cxor", Kind: claim.Statement, Section: matching, Equation: "Eq 28",
+		Title: "A Boltzmann machine learns completion-XOR",
+		Paper: fmt.Sprintf("Twenty networks with nine hidden units learned the patterns 000, 011, 101 and 110. They gave a legal pattern on 100%% of trials when running free, "+
+			"on %.1f%% with one bit clamped, and on %.1f%% with two.", 100*oneClamped, 100*twoClamped),
+		Method: fmt.Sprintf("%d networks, with weights between visible and hidden units only, learn by %d settles in each phase, the low end of the paper's range. "+
+			"Each one's chance of a legal pattern at equilibrium is found exactly, over all ways to clamp one or two bits. "+
+			"No network with finite weights can reach 100%%, as never-perfect shows.", networks, settles),
+		Criterion: fmt.Sprintf("At least %d of the %d networks are legal at least %.1f%% of the time both free and with one bit clamped, and %.1f%% with two, "+
+			"and have an information gain below %g nats.", needed, networks, 100*oneClamped, 100*twoClamped, matched),
+		Command: "settle learn boltzmann cxor --procedure sampled --hidden 9 -o cxor.json",
+		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
+			results, err := several(s, networks, func(_ int, seed uint64) ([]float64, error) {
+				return learnCXOR(ctx, learn.Options{Settings: bySettling(settles), Seed: seed})
+			})
+			if err != nil {
+				return nil, err
+			}
+			tests := []plot.Layer{{Name: "free", Style: plot.Points}, {Name: "one bit clamped", Style: plot.Points}, {Name: "two clamped", Style: plot.Points}}
+			gains, good := plot.Layer{Style: plot.Points}, 0
+			for i, p := range results {
+				for clamped := range tests {
+					tests[clamped].Add(float64(i+1), 100*legalShare(p, clamped))
+				}
+				gains.Add(float64(i+1), gain(xorPatterns(), p))
+				if min(tests[0].Y[i], tests[1].Y[i]) >= 100*oneClamped && tests[2].Y[i] >= 100*twoClamped && gains.Y[i] < matched {
+					good++
+				}
+			}
+			x := plot.Axis{Label: "network"}
+			return &claim.Outcome{
+				Holds: good >= needed,
+				Measured: fmt.Sprintf("%d of %d networks met the criterion. The median was legal %.1f%% of the time running free (the paper: 100%%), "+
+					"%.1f%% with one bit clamped (%.1f%%) and %.1f%% with two (%.1f%%), with a gain of %.3f nats.",
+					good, networks, median(tests[0].Y), median(tests[1].Y), 100*oneClamped, median(tests[2].Y), 100*twoClamped, median(gains.Y)),
+				Charts: []plot.Chart{{
+					Title: "Legal patterns", Layers: tests, X: x, Y: plot.Axis{Label: "% of trials", From: 96, To: 100},
+					Levels: []plot.Mark{{Name: "the paper, one bit clamped", At: 100 * oneClamped}, {Name: "the paper, two clamped", At: 100 * twoClamped}},
+				}, {
+					Title: "How evenly the four patterns come", Layers: []plot.Layer{gains}, Levels: []plot.Mark{{Name: "criterion", At: matched}},
+					X: x, Y: plot.Axis{Label: "information gain (nats)", To: matched},
+				}},
+			}, nil
+		},
+	}
+}
+
+// xorPatterns returns the environment's probability of each pattern of three bits.
+func xorPatterns() []float64 { return []float64{0.25, 0, 0, 0.25, 0, 0.25, 0.25, 0} }
+
+// learnCXOR trains the paper's network, and returns its probability of each pattern.
+func learnCXOR(ctx context.Context, options learn.Options) ([]float64, error) {
+	options.Hidden = []int{9}
+	network, _, err := train(ctx, "boltzmann", builtIn("cxor"), options)
+	if err != nil {
+		return nil, err
+	}
+	m, err := network.Model()
+	if err != nil {
+		return nil, err
+	}
+	return patterns(ctx, m, 3)
+}
+
+// legalShare is the chance of a legal pattern, averaged over every way to clamp so many bits.
+func legalShare(p []float64, clamped int) (share float64) {
+	masks := [][]int{{0}, {1, 2, 4}, {3, 5, 6}}[clamped]
+	for _, mask := range masks {
+		given := marginal(p, mask)
+		for pattern, legal := range xorPatterns() {
+			if legal > 0 {
+				share += p[pattern] / given[pattern&mask] / float64(len(masks)<<clamped)
+			}
+		}
+	}
+	return share
+}
