@@ -12,6 +12,7 @@ import (
 
 const (
 	maxSteps = 2000
+	tiny     = 1e-280 // A probability below this counts as 0, since dividing by it may overflow.
 	// A search ends when a step promises less than this in G2.
 	fineTolerance  = 1e-9
 	roughTolerance = 1e-6
@@ -23,6 +24,7 @@ type climber struct {
 	ctx    context.Context
 	model  *Model
 	uses   [][]int
+	terms  [][]term // Each cell's free parameters.
 	counts [][]float64
 	totals []float64
 	noise  float64 // Rounding error in G2.
@@ -31,6 +33,11 @@ type climber struct {
 	gradient, information  []float64 // Of the log likelihood.
 	step, trial, a, solved []float64
 	free                   []int
+}
+
+type term struct {
+	param, slopes int // Its index, and where its slopes start.
+	linear        bool
 }
 
 func newClimber(ctx context.Context, m *Model, counts [][]float64) *climber {
@@ -44,6 +51,13 @@ func newClimber(ctx context.Context, m *Model, counts [][]float64) *climber {
 	}
 	for cell, n := range counts {
 		c.totals[cell] = floats.Sum(n)
+		var terms []term
+		for u, i := range c.uses[cell] {
+			if p := m.Params[i]; !p.pinned() {
+				terms = append(terms, term{i, u * responses, p.Linear})
+			}
+		}
+		c.terms = append(c.terms, terms)
 	}
 	c.noise = 1e-15 * floats.Sum(c.totals)
 	return c
@@ -56,7 +70,7 @@ func cellDeviance(counts, p []float64, total float64) float64 {
 		if n == 0 {
 			continue
 		}
-		if !(p[r] > 1e-280) { // Also NaN.
+		if !(p[r] > tiny) { // Also NaN.
 			return math.Inf(1)
 		}
 		sum += n * math.Log(n/(total*p[r]))
@@ -77,37 +91,46 @@ func (c *climber) deviance(theta []float64) float64 {
 // differentiate sets the gradient and the information. Logits get the expected information
 // and Linear parameters the observed, since for each that is the exact curvature.
 func (c *climber) differentiate(theta []float64) {
-	k, params, responses := len(theta), c.model.Params, len(c.p)
+	k, responses := len(theta), len(c.p)
 	clear(c.gradient)
 	clear(c.information)
 	for cell, counts := range c.counts {
-		uses := c.uses[cell]
-		c.model.Predict(theta, cell, c.p, c.slopes[:len(uses)*responses])
+		total, terms := c.totals[cell], c.terms[cell]
+		c.model.Predict(theta, cell, c.p, c.slopes[:len(c.uses[cell])*responses])
+		if p, q := c.p[0], c.p[1]; responses == 2 && p > 1e-140 && q > 1e-140 {
+			// Two responses have opposite slopes, so one pass serves both.
+			a, b := counts[0]/p, counts[1]/q
+			c.accumulate(terms, 1, b-a, math.Sqrt(total/(p*q)), math.Sqrt(a/p+b/q))
+			continue
+		}
 		for r, p := range c.p {
-			if p <= 1e-280 {
-				continue
+			if p > tiny {
+				c.accumulate(terms, r, counts[r]/p, math.Sqrt(total/p), math.Sqrt(counts[r])/p)
 			}
-			ratio, expected, observed := counts[r]/p, math.Sqrt(c.totals[cell]/p), math.Sqrt(counts[r])/p
-			c.free = c.free[:0]
-			for u, i := range uses {
-				if params[i].pinned() {
-					continue
-				}
-				slope := c.slopes[u*responses+r]
-				c.gradient[i] += ratio * slope
-				if params[i].Linear {
-					c.row[i] = observed * slope
-				} else {
-					c.row[i] = expected * slope
-				}
-				c.free = append(c.free, i)
-			}
-			for _, i := range c.free {
-				x, line := c.row[i], c.information[i*k:][:k]
-				for _, j := range c.free {
-					line[j] += x * c.row[j]
-				}
-			}
+		}
+	}
+	for i := range k {
+		for j := range i {
+			sum := c.information[i*k+j] + c.information[j*k+i]
+			c.information[i*k+j], c.information[j*k+i] = sum, sum
+		}
+	}
+}
+
+// accumulate adds one response's slopes. Each pair goes to just one side of the diagonal.
+func (c *climber) accumulate(terms []term, response int, ratio, expected, observed float64) {
+	k, row := len(c.gradient), c.row[:len(terms)]
+	for u, t := range terms {
+		slope := c.slopes[t.slopes+response]
+		c.gradient[t.param] += ratio * slope
+		x := expected * slope
+		if t.linear {
+			x = observed * slope
+		}
+		row[u] = x
+		line := c.information[t.param*k:][:k]
+		for v, y := range row[:u+1] {
+			line[terms[v].param] += x * y
 		}
 	}
 }
@@ -193,6 +216,9 @@ type goal struct {
 	x         float64
 	tolerance float64
 	enough    float64 // A G2 below this needs no improving.
+	// The tolerance grows by slack times the height of G2 above floor, for searches
+	// that need to know that height only to within a fraction.
+	floor, slack float64
 }
 
 // place brings theta within its ranges, and to the place that is held.
@@ -228,14 +254,14 @@ func (c *climber) climb(theta []float64, g goal) (deviance float64, converged bo
 	if g.held != nil {
 		skip = g.held.Index
 	}
-	tolerance := g.tolerance + c.noise
 	damping, stale, earlier := 0.0, true, deviance
 	for steps := 1; steps <= maxSteps && c.ctx.Err() == nil; steps++ {
 		if deviance < g.enough {
 			return deviance, true
 		}
+		tolerance := g.tolerance + c.noise + g.slack*max(deviance-g.floor, 0)
 		if steps%25 == 0 { // A ridge that rises for ever is followed until it is level.
-			if earlier-deviance < 1000*tolerance {
+			if earlier-deviance < 1000*g.tolerance+c.noise {
 				return deviance, true
 			}
 			earlier = deviance

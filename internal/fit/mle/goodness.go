@@ -41,14 +41,14 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 		return test, nil
 	}
 
-	drawn := make([][]float64, len(c.counts))
+	drawn, urns := make([][]float64, len(c.counts)), make([]urn, len(c.counts))
 	for cell := range drawn {
-		drawn[cell] = slices.Clone(c.counts[cell])
+		drawn[cell], urns[cell] = slices.Clone(c.counts[cell]), newUrn(c.totals[cell], predicted[cell])
 	}
 	refit := newClimber(c.ctx, c.model, drawn)
 	starts := [][]float64{c.model.soften(s.Theta)}
 	if !c.model.Concave {
-		starts = append(starts, s.Theta, c.model.Starts[0])
+		starts = append(starts, c.model.Starts[0], s.Theta)
 	}
 	theta, bar := make([]float64, len(s.Theta)), s.Deviance-1e-5
 	worse := 0
@@ -58,14 +58,13 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 		}
 		test.Draws++
 		deviance := 0.0
-		for cell, p := range predicted {
-			Draw(random, c.totals[cell], p, drawn[cell])
-			deviance += cellDeviance(drawn[cell], p, c.totals[cell])
+		for cell := range urns {
+			deviance += urns[cell].draw(random, drawn[cell])
 		}
 		// Refitting only lowers G2, so it can stop as soon as it passes the bar.
 		for i := 0; i < len(starts) && deviance >= bar; i++ {
 			copy(theta, starts[i])
-			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar})
+			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar, floor: bar, slack: 0.01})
 		}
 		if deviance >= bar {
 			worse++
@@ -92,31 +91,4 @@ func sparse(predicted [][]float64, totals []float64) bool {
 		}
 	}
 	return 5*small > len(predicted)*len(predicted[0])
-}
-
-// Draw fills counts with a multinomial sample of so many trials.
-func Draw(random *rand.Rand, trials float64, p, counts []float64) {
-	clear(counts)
-	last := len(p) - 1
-	if trials <= 64 { // Cheaper than setting up a binomial.
-		for range int(trials) {
-			r, u := 0, random.Float64()
-			for ; r < last && u >= p[r]; r++ {
-				u -= p[r]
-			}
-			counts[r]++
-		}
-		return
-	}
-	left := 1.0
-	for r := range last {
-		switch {
-		case p[r] >= left:
-			counts[r] = trials
-		case trials > 0 && p[r] > 0:
-			counts[r] = distuv.Binomial{N: trials, P: p[r] / left, Src: random}.Rand()
-		}
-		trials, left = trials-counts[r], left-p[r]
-	}
-	counts[last] = trials
 }

@@ -101,9 +101,10 @@ func (p *profile) estimate(q Quantity) Estimate {
 	return Estimate{a.report(x), a.report(min(nearEnd, farEnd)), a.report(max(nearEnd, farEnd)), status}
 }
 
-// rise refits theta with the quantity held at x, and returns how far G2 is above its least.
-func (p *profile) rise(theta []float64, x, enough float64) float64 {
-	deviance, _ := p.climber.climb(theta, goal{&p.axis, x, roughTolerance, p.Deviance + enough})
+// rise refits theta with the quantity held, and returns how far G2 is above its least.
+func (p *profile) rise(theta []float64, g goal) float64 {
+	g.held, g.enough = &p.axis, math.Inf(-1)
+	deviance, _ := p.climber.climb(theta, g)
 	if deviance < p.record {
 		p.record, p.higher = deviance, slices.Clone(theta)
 	}
@@ -145,19 +146,22 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 		}
 	}
 	outside, bracketed := limit, false
-	last, lastRoot := x, math.Sqrt(rise)
+	// The two latest points tried, and their solutions.
+	last, earlier, lastRoot := x, math.NaN(), math.Sqrt(rise)
+	recent, before := slices.Clone(theta), slices.Clone(theta)
 	next := x + sign*stride
 	for i := 0; i < 100 && x != limit; i++ {
 		if sign*(next-limit) > 0 {
 			next = limit
 		}
-		copy(trial, theta)
-		r := p.rise(trial, next, math.Inf(-1))
+		p.foresee(trial, theta, recent, before, (next-last)/(last-earlier), math.Abs(next-last) <= math.Abs(next-x))
+		r := p.rise(trial, goal{x: next, tolerance: roughTolerance, floor: p.Deviance, slack: 1e-4})
+		before, recent, trial = recent, trial, before
 		root := math.Sqrt(r)
-		found := math.Abs(root-target) < 1e-4
+		found := math.Abs(root-target) < 5e-4
 		if r < cut || found {
 			x, rise = next, r
-			copy(theta, trial)
+			copy(theta, recent)
 		} else {
 			outside, bracketed = next, true
 		}
@@ -166,7 +170,10 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 		}
 		secant := next + (target-root)*(next-last)/(root-lastRoot)
 		moved := math.Abs(next - last)
-		last, lastRoot = next, root
+		last, earlier, lastRoot = next, last, root
+		if math.IsInf(r, 1) {
+			earlier = math.NaN()
+		}
 		switch ahead := sign * (secant - x); {
 		case bracketed && ahead > 0 && sign*(outside-secant) > 0 && i%8 != 7:
 			next = secant
@@ -181,6 +188,21 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 		}
 	}
 	return x, rise
+}
+
+// foresee sets where the next refit starts: on the line through the two latest solutions,
+// if that is a short step, and otherwise at the last one inside the interval.
+func (p *profile) foresee(start, inside, recent, before []float64, ratio float64, nearer bool) {
+	copy(start, inside)
+	if !nearer || !(math.Abs(ratio) <= 4) {
+		return
+	}
+	for i, param := range p.climber.model.Params {
+		step := min(max(ratio*(recent[i]-before[i]), -1), 1)
+		if start[i] = recent[i] + step; start[i] < param.Low || start[i] > param.High {
+			start[i] = recent[i]
+		}
+	}
 }
 
 // elsewhere looks for a better ridge through x than the one that theta is on.
@@ -198,7 +220,7 @@ func (p *profile) elsewhere(theta []float64, x, rise float64) (other []float64, 
 	}
 	for _, start := range starts {
 		other = slices.Clone(start)
-		if lower = p.rise(other, x, math.Inf(-1)); lower < rise-0.01 {
+		if lower = p.rise(other, goal{x: x, tolerance: 1e-3, floor: p.Deviance + rise, slack: 1e-3}); lower < rise-0.01 {
 			return other, lower
 		}
 	}
