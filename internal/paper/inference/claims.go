@@ -16,5 +16,11 @@ func Claims() []claim.Claim {
 	return []claim.Claim{
 		absentEvidence, posteriorOdds, silentDog, contingencyTerm, logisticSign, oneUnit,
 		matching, unitTemperature, independence, noisyBits,
+
+		softmaxPool, twoRivals, luce, feedforward, grossberg, policies, averaging,
+
+		exponent, qPrime, onlyTrees, symmetry, logWeights, goodness, gradient, hopfield,
+		boltzmann, oneAtATime, coldLimit, coldTrap, annealing, anySchedule,
+		detectingEquilibrium, hundredCycles, subjective,
 	}
 }

@@ -104,3 +104,10 @@ func either(condition bool, yes, no string) string {
 	}
 	return no
 }
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}

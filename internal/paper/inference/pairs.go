@@ -61,9 +61,9 @@ func chain() wiring {
 	return w
 }
 
-// correctedChain rebuilds the chain from its pairs, once as corrected and once with a misprint put back.
-func correctedChain(ctx context.Context, misprint func(w wiring, p []float64)) (*claim.Outcome, error) {
-	truth, err := chain().joint(ctx, 1)
+// correctedChain rebuilds a chain of four from its pairs, once as corrected and once with a misprint put back.
+func correctedChain(ctx context.Context, world wiring, misprint func(w wiring, p []float64)) (*claim.Outcome, error) {
+	truth, err := world.joint(ctx, 1)
 	if err != nil {
 		return nil, err
 	}
