@@ -10,7 +10,7 @@ import (
 const (
 	mostCurveRepeats = 20
 	// curveWork bounds the weights that chains visit for a curve's sake alone, at some seconds.
-	curveWork = 3e10
+	curveWork = 5e9
 )
 
 func (a *auditor) curveRepeats() int { return min(a.Repeats, mostCurveRepeats) }
@@ -31,7 +31,7 @@ func rungs(top, own int) (list []int) {
 
 // sweepWork is about the weights that one sweep visits, in all chains, cases and repeats.
 func (a *auditor) sweepWork(m *mind) float64 {
-	return m.chainWork() * simd.Width * float64(len(a.states)*a.Repeats)
+	return m.chainWork() * simd.Width * float64(len(a.alike)*a.Repeats)
 }
 
 // sweepCounts lists the numbers of sweeps to score, in order.
@@ -57,6 +57,10 @@ func (a *auditor) learningCurve(ctx context.Context) error {
 		top = 3000
 	}
 	sizes, repeats := rungs(max(top, a.Examples), a.Examples), a.curveRepeats()
+	if a.drawn && !a.learner.counts() {
+		// Training takes long in a large world, so only the powers of ten are kept.
+		sizes = slices.DeleteFunc(sizes, func(n int) bool { return n%3 == 0 && n != a.Examples })
+	}
 	rows := make(sheet, len(sizes)*repeats)
 	err := each(ctx, len(rows), a.Threads, func(ctx context.Context, i int) error {
 		if sizes[i/repeats] == a.Examples {

@@ -17,6 +17,7 @@ import (
 const (
 	// largeSample stands in for the world's table where that is too long to list.
 	largeSample = 50_000
+	largeEpochs = 12 // The passes over it, in which the learning rate falls to 0.
 	// boundless is the number of examples that the world's table counts as, so that no prior matters.
 	boundless = 1e7
 	// boltzmannHidden replaces that rule's default, which would change the network with the sample.
@@ -175,7 +176,9 @@ func (l *learner) unlimited(ctx context.Context, seed uint64) (m *mind, err erro
 	}
 	// Epochs that were asked for may lengthen this training, but not cut it short.
 	config.Epochs, config.Seed = 0, seed
-	if l.config.Epochs > 0 {
+	if l.drawn && !l.counts() {
+		config.Epochs = max(l.config.Epochs, largeEpochs)
+	} else if l.config.Epochs > 0 {
 		usual, err := l.rule.Start(ctx, rows, nil, config)
 		if err != nil {
 			return nil, err
@@ -190,7 +193,7 @@ func (l *learner) largeSample() int { return min(largeSample, mostCells/len(l.sc
 // unlimitedDetail says what unlimited trains on.
 func (l *learner) unlimitedDetail() string {
 	if l.drawn && !l.counts() {
-		return fmt.Sprintf("%s, trained on %d examples with no smoothing", l.rule.Name, l.largeSample())
+		return fmt.Sprintf("%s, trained on %d examples for %d epochs, with no smoothing", l.rule.Name, l.largeSample(), max(l.config.Epochs, largeEpochs))
 	}
 	return l.rule.Name + ", trained on the world's exact probabilities"
 }

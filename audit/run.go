@@ -226,11 +226,12 @@ func (a *auditor) hurry(ctx context.Context) error {
 		var own []*pass
 		var lengths []int
 		for i, n := range sweeps {
-			if r >= len(passes[i]) {
+			switch {
+			case r >= len(passes[i]):
 				continue
-			} else if n == a.Sweeps {
+			case n == a.Sweeps:
 				passes[i][r] = a.newLastPass(policy(a.Temperature))
-			} else {
+			default:
 				passes[i][r] = a.newPass()
 			}
 			own, lengths = append(own, passes[i][r]), append(lengths, n)

@@ -21,8 +21,8 @@ func (m *mind) settle(ctx context.Context, passes []*pass, sweeps []int, repeats
 		}
 	}
 	random := simd.NewRand(seed)
-	for c := 0; m.graph != nil && c < len(m.beliefs); c++ {
-		if err := m.runChains(ctx, c, passes, sweeps, simd.NewRand(random.Uint64())); err != nil {
+	for i := 0; m.graph != nil && i < len(m.alike); i++ {
+		if err := m.runChains(ctx, m.alike[i], passes, sweeps, simd.NewRand(random.Uint64())); err != nil {
 			return err
 		}
 	}
@@ -34,10 +34,15 @@ func (m *mind) chainWork() float64 {
 	return float64(len(m.graph.Pools) + m.graph.TableCount())
 }
 
-// runChains clamps a case's cues, starts a batch of chains at random, and updates one pool
+// runChains clamps the cues that some cases share, starts a batch of chains at random, and updates one pool
 // at a time. Each chain is one meeting with the case, and all its sweeps count.
-func (m *mind) runChains(ctx context.Context, c int, passes []*pass, sweeps []int, random *rand.Rand) error {
-	answers := len(m.answers())
+func (m *mind) runChains(ctx context.Context, alike []int, passes []*pass, sweeps []int, random *rand.Rand) error {
+	c, answers := alike[0], len(m.answers())
+	add := func(p *pass, share float64, belief []float64) {
+		for _, c := range alike {
+			p.add(c, share, belief)
+		}
+	}
 	counts, belief := make([]int, answers), make([]float64, answers)
 	problem, err := reduce.Apply(ctx, clamped(m.graph, m.seen(c)))
 	var stepper *engine.Stepper
@@ -49,7 +54,7 @@ func (m *mind) runChains(ctx context.Context, c int, passes []*pass, sweeps []in
 	}
 	if errors.Is(err, reduce.ErrImpossible) {
 		for _, p := range passes {
-			p.add(c, 1, m.beliefs[c]) // With no state to be in, it guesses.
+			add(p, 1, m.beliefs[c]) // With no state to be in, it guesses.
 		}
 		return nil
 	} else if err != nil {
@@ -58,7 +63,7 @@ func (m *mind) runChains(ctx context.Context, c int, passes []*pass, sweeps []in
 	if free < 0 {
 		for i, p := range passes {
 			counts[m.meaning[problem.Fixed[m.asked]]] = sweeps[i]
-			p.add(c, 1, withHalves(belief, counts, sweeps[i]))
+			add(p, 1, withHalves(belief, counts, sweeps[i]))
 		}
 		return nil
 	}
@@ -84,7 +89,7 @@ func (m *mind) runChains(ctx context.Context, c int, passes []*pass, sweeps []in
 			for state, count := range chain {
 				counts[meaning[state]] = count
 			}
-			p.add(c, 1.0/simd.Width, withHalves(belief, counts, done))
+			add(p, 1.0/simd.Width, withHalves(belief, counts, done))
 		}
 	}
 	return nil

@@ -123,16 +123,13 @@ func (cs *cases) worst(ideal []score, passes []*pass) []Case {
 			return list
 		}
 	}
-	var members [][]int
-	places := map[string]int{}
-	for c, gap := range gaps {
+	members := grouped(len(gaps), func(c int) string {
 		cues, _ := cs.describe(c)
-		key := strings.Join(cues, "\x00")
-		if place, seen := places[key]; seen {
-			members[place] = append(members[place], c)
-			gaps[members[place][0]].add(1, gap)
-		} else {
-			places[key], members = len(members), append(members, []int{c})
+		return strings.Join(cues, "\x00")
+	})
+	for _, same := range members {
+		for _, c := range same[1:] {
+			gaps[same[0]].add(1, gaps[c])
 		}
 	}
 	slices.SortStableFunc(members, func(a, b []int) int { return cmp.Compare(gaps[b[0]][measure], gaps[a[0]][measure]) })
@@ -153,6 +150,19 @@ func (cs *cases) worst(ideal []score, passes []*pass) []Case {
 		list = append(list, worst)
 	}
 	return list
+}
+
+// grouped gathers the indices below n that have the same key, in order of first appearance.
+func grouped(n int, key func(i int) string) (groups [][]int) {
+	places := map[string]int{}
+	for i := range n {
+		k := key(i)
+		if _, seen := places[k]; !seen {
+			places[k], groups = len(groups), append(groups, nil)
+		}
+		groups[places[k]] = append(groups[places[k]], i)
+	}
+	return groups
 }
 
 func calibration(passes []*pass) (list []Bin) {

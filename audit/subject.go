@@ -230,14 +230,14 @@ func poolsOf(schema data.Schema) []graph.Pool {
 
 // predict asks a learned network about each case.
 func (b *binding) predict(ctx context.Context, kind string, n rule.Network, schema data.Schema, query rule.Query) (*mind, error) {
-	rows := data.NewRows(schema, len(b.states))
-	for c := range b.states {
+	rows := data.NewRows(schema, len(b.alike))
+	for row, alike := range b.alike {
 		for _, o := range b.known {
-			rows.SetCode(c, int(o.Pool), o.State)
+			rows.SetCode(row, int(o.Pool), o.State)
 		}
 		for i, pool := range b.pools {
 			if pool >= 0 {
-				rows.SetCode(c, int(pool), b.codes[i][b.states[c][i]])
+				rows.SetCode(row, int(pool), b.codes[i][b.states[alike[0]][i]])
 			}
 		}
 	}
@@ -254,15 +254,17 @@ func (b *binding) predict(ctx context.Context, kind string, n rule.Network, sche
 		g = symmetric.Graph()
 	}
 	m := b.newMind(g)
-	for c := range m.beliefs {
-		own := probabilities[c*len(b.meaning):][:len(b.meaning)]
+	for row, alike := range b.alike {
+		own := probabilities[row*len(b.meaning):][:len(b.meaning)]
 		if kind == "diffusion" {
 			floats.AddConst(0.5/diffusionSettles, own) // An answer that no settle reached is not impossible.
 		}
 		if total := floats.Sum(own); !(total > 0) || infinite(total) {
 			return nil, fault.New("the %s network's probabilities for %q are not finite", kind, schema[b.asked].Name)
 		}
-		m.believe(c, own)
+		for _, c := range alike {
+			m.believe(c, own)
+		}
 	}
 	switch {
 	case kind == "diffusion":

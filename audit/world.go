@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"slices"
 	"sync"
 
@@ -25,6 +26,8 @@ type question struct {
 	ask    int32
 
 	states [][]int32 // Of each case's cues.
+	// alike groups the cases that have the same cues, so that a network meets them once.
+	alike  [][]int
 	source func() (*engine.Source, error)
 	// cumulative sums the probability of each enumerated case with each answer.
 	cumulative []float64
@@ -183,6 +186,7 @@ func (q *question) findCases(ctx context.Context, trials int, seed uint64, threa
 			q.cumulative = append(q.cumulative, sum)
 		}
 	}
+	q.alike = grouped(len(q.states), func(c int) string { return string(q.key(c)) })
 	q.describe = func(c int) ([]string, float64) {
 		cues := make([]string, len(q.cues))
 		for i, pool := range q.cues {
@@ -191,6 +195,13 @@ func (q *question) findCases(ctx context.Context, trials int, seed uint64, threa
 		return cues, kept[c]
 	}
 	return nil
+}
+
+func (q *question) key(c int) (key []byte) {
+	for _, state := range q.states[c] {
+		key = binary.AppendVarint(key, int64(state))
+	}
+	return key
 }
 
 // draw gives emit independent examples from the world. It must not keep the cues.
