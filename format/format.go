@@ -60,10 +60,7 @@ func Open(nameOrPath string) (*File, error) {
 
 func openExample(name string, isDir bool) (*File, error) {
 	list := examples.List()
-	names := make([]string, len(list))
-	for i, e := range list {
-		names[i] = e.Name
-	}
+	names := examples.Names(list)
 	if i, _ := fault.Find(name, names); i >= 0 {
 		data, _ := examples.Text(names[i])
 		return Read(bytes.NewReader(data), list[i].File)

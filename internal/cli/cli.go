@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -57,7 +56,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		return exitNotReached
 	}
 	if bad, ok := errors.AsType[*settle.OptionError](err); ok {
-		err = usagef("%s %s", flagFor(bad.Option), bad.Problem)
+		err = usagef("--%s %s", render.Words(bad.Option, "-"), bad.Problem)
 	}
 	message, code := strings.TrimSpace(err.Error()), exitFailure
 	if _, usage := errors.AsType[usageError](err); usage || !started {
@@ -103,19 +102,6 @@ func addCobraCommands(root *cobra.Command) {
 			cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 		}
 	}
-}
-
-// flagFor returns the flag that sets a library option: --max-block for MaxBlock.
-func flagFor(option string) string {
-	var flag strings.Builder
-	flag.WriteByte('-')
-	for _, r := range option {
-		if unicode.IsUpper(r) {
-			flag.WriteByte('-')
-		}
-		flag.WriteRune(unicode.ToLower(r))
-	}
-	return flag.String()
 }
 
 // say writes a message to standard error, where a failure has nowhere to be reported.

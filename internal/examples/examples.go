@@ -36,3 +36,12 @@ func Text(name string) ([]byte, bool) {
 	}
 	return nil, false
 }
+
+// Names returns the names of some examples.
+func Names(list []Example) []string {
+	names := make([]string, len(list))
+	for i, example := range list {
+		names[i] = example.Name
+	}
+	return names
+}

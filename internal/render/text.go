@@ -46,3 +46,15 @@ func Count(n int, thing string) string {
 	}
 	return digits + " " + thing
 }
+
+// Words spells a Go name in lower case, with a separator between its words: max-block for MaxBlock.
+func Words(name, separator string) string {
+	var words strings.Builder
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			words.WriteString(separator)
+		}
+		words.WriteRune(unicode.ToLower(r))
+	}
+	return words.String()
+}
