@@ -1,14 +1,13 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
 	"strconv"
-
-	"golang.org/x/sync/errgroup"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/word/bayes"
@@ -62,7 +61,7 @@ func RunReader(ctx context.Context, world *word.Reader, options ReaderOptions) (
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := a.runAll(ctx, nil)
+	sittings, err := a.runAll(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -70,45 +69,36 @@ func RunReader(ctx context.Context, world *word.Reader, options ReaderOptions) (
 		World: fmt.Sprintf("reading %d-letter words", a.Length), Observe: []string{bayes.Shown}, Ask: a.Ask,
 		Subject: a.describe(), Seed: a.Seed, Cases: a.Trials, Drawn: true, Run: a.record(world),
 	}
-	a.report(r, sessions)
-	if err := a.worst(ctx, r, sessions); err != nil {
+	a.report(r, sittings)
+	if err := a.worst(ctx, r, sittings); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// runAll runs every subject's session; with a list of the world's states, only the trials that show those.
-func (a *readerAudit) runAll(ctx context.Context, only []int) ([]*readerSession, error) {
-	sessions := make([]*readerSession, a.Repeats)
-	group, ctx := errgroup.WithContext(ctx)
-	if a.Threads > 0 {
-		group.SetLimit(a.Threads)
-	} else {
-		group.SetLimit(runtime.GOMAXPROCS(0))
-	}
-	for i := range sessions {
-		group.Go(func() (err error) {
-			sessions[i], err = a.session(ctx, i, only)
-			return err
-		})
-	}
-	return sessions, group.Wait()
+// runAll runs every subject's sitting; with a list of the world's states, only the trials that show those.
+func (a *readerAudit) runAll(ctx context.Context, only []int) ([]*readerSitting, error) {
+	sittings := make([]*readerSitting, a.Repeats)
+	return sittings, each(ctx, a.Repeats, cmp.Or(a.Threads, runtime.GOMAXPROCS(0)), func(ctx context.Context, i int) (err error) {
+		sittings[i], err = a.sitting(ctx, i, only)
+		return err
+	})
 }
 
-// report fills in the steps and curves. Sessions are independent, and the trials of one are
-// not, since they share its examples. So each session counts as one drawn case.
-func (a *readerAudit) report(r *Result, sessions []*readerSession) {
-	cs := &cases{weights: slices.Repeat([]float64{1 / float64(len(sessions))}, len(sessions)), drawn: true}
-	column := func(of func(*readerSession) score) sheet {
-		scores := make([]score, len(sessions))
-		for i, s := range sessions {
+// report fills in the steps and curves. Sittings are independent, and the trials of one are
+// not, since they share its examples. So each sitting counts as one drawn case.
+func (a *readerAudit) report(r *Result, sittings []*readerSitting) {
+	cs := &cases{weights: slices.Repeat([]float64{1 / float64(len(sittings))}, len(sittings)), drawn: true}
+	column := func(of func(*readerSitting) score) sheet {
+		scores := make([]score, len(sittings))
+		for i, s := range sittings {
 			scores[i] = of(s)
 		}
 		return sheet{scores}
 	}
 	var sheets []sheet
 	for i, detail := range a.details() {
-		sheets = append(sheets, column(func(s *readerSession) score { return s.steps[i] }))
+		sheets = append(sheets, column(func(s *readerSitting) score { return s.steps[i] }))
 		step := Step{Name: stepNames[i], Score: cs.mean(sheets[i]), Method: Simulated, Detail: detail}
 		step.Skipped = i == estimationStep && a.Examples == 0 || i == settlingStep && a.Sweeps == 0
 		if i > 0 {
@@ -122,15 +112,15 @@ func (a *readerAudit) report(r *Result, sessions []*readerSession) {
 	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
 
 	var passes []*pass
-	for _, s := range sessions {
+	for _, s := range sittings {
 		passes = append(passes, s.last)
 	}
 	r.Calibration = calibration(passes)
 	for i := 0; a.Curves && i < len(a.examples); i++ {
-		r.LearningCurve = append(r.LearningCurve, Point{Examples: a.examples[i], Score: cs.mean(column(func(s *readerSession) score { return s.learning[i] }))})
+		r.LearningCurve = append(r.LearningCurve, Point{Examples: a.examples[i], Score: cs.mean(column(func(s *readerSitting) score { return s.learning[i] }))})
 	}
 	for i := 0; a.Curves && i < len(a.sweeps); i++ {
-		r.SpeedCurve = append(r.SpeedCurve, Point{Sweeps: a.sweeps[i], Score: cs.mean(column(func(s *readerSession) score { return s.speed[i] }))})
+		r.SpeedCurve = append(r.SpeedCurve, Point{Sweeps: a.sweeps[i], Score: cs.mean(column(func(s *readerSitting) score { return s.speed[i] }))})
 	}
 
 	if a.unknown > 0 {
@@ -140,7 +130,7 @@ func (a *readerAudit) report(r *Result, sessions []*readerSession) {
 	if a.unknown > 0 && a.position < 0 {
 		note := "Where the word is one that it knows, and the ideal reader is told so, log loss is"
 		for i, step := range r.Steps[:policyStep] {
-			if known := cs.mean(column(func(s *readerSession) score { return score{logLoss: s.knownLoss[i] / (1 - a.unknownShare)} })); !step.Skipped {
+			if known := cs.mean(column(func(s *readerSitting) score { return score{logLoss: s.knownLoss[i] / (1 - a.unknownShare)} })); !step.Skipped {
 				note += fmt.Sprintf(" %.3f ± %.3f at %s,", known.LogLoss, math.Ceil(1e3*known.LogLossError)/1e3, step.Name)
 			}
 		}

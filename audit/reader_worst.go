@@ -30,9 +30,9 @@ func (e *examined) add(more examined) {
 }
 
 // worst finds the words on whose trials most accuracy is lost, and runs those again for their beliefs.
-func (a *readerAudit) worst(ctx context.Context, r *Result, sessions []*readerSession) error {
+func (a *readerAudit) worst(ctx context.Context, r *Result, sittings []*readerSitting) error {
 	gaps := map[int]float64{}
-	for _, s := range sessions {
+	for _, s := range sittings {
 		for state, gap := range s.gaps {
 			gaps[state] += gap / float64(a.Trials)
 		}

@@ -113,7 +113,7 @@ The subject is a --learner, trained on --examples drawn from the world, or else 
 ` + strings.Replace(modelHelp, "MODEL", "WORLD", 1),
 		Example: `  settle audit xor --observe left,right --ask light --learner bayes --examples 200
   settle audit holmes --ask stranger --learner bayes --examples 20 --sweeps 10 --plot holmes.svg
-  settle audit asia --observe xray,dysp --ask lung -e smoke=yes --subject asia --sweeps 5`,
+  settle audit holmes --observe bark,scarf --ask stranger -e forced=no --subject holmes --sweeps 5`,
 		Args:              oneModel,
 		ValidArgsFunction: completeModel,
 		RunE:              func(cmd *cobra.Command, args []string) error { return c.run(cmd, args[0]) },
@@ -137,7 +137,7 @@ The subject is a --learner, trained on --examples drawn from the world, or else 
 	flags.StringArrayVar(&c.settings, "set", nil, "another flag of \"settle learn KIND\", as `NAME=VALUE`; repeatable")
 	flags.StringVar(&c.subject, "subject", "", "in place of a learner, a model or a saved `NET`")
 	flags.Var(count(&o.Trials), "trials", "draw this many cases (default: enumerate them if they are few, else 4000)")
-	flags.Var(count(&o.Repeats), "repeats", "training sets to average over, or settles of a given subject (default 5 or 20)")
+	flags.Var(count(&o.Repeats), "repeats", "training sets to average over, or settles of a given subject (default: 5 to 50, by cost)")
 	c.add(cmd, &o.Sweeps, &o.Temperature, &o.Maximize, &o.Curves)
 	completeFlag(cmd, "observe", completeVariableList)
 	completeFlag(cmd, "ask", completeVariable(""))
@@ -221,16 +221,7 @@ func (c *auditCommand) run(cmd *cobra.Command, name string) error {
 	o := c.options
 	o.Observe, o.Curves = splitQuery(world, o.Observe), o.Curves || c.plot.wanted()
 	o.Seed, o.Threads = c.running.seed, c.running.threads
-	err = c.perform(cmd, inputs, func(ctx context.Context) (*audit.Result, error) { return audit.Run(ctx, world, o) })
-	if bad, ok := errors.AsType[*settle.OptionError](err); ok {
-		switch bad.Option {
-		case "Settings":
-			return usagef("--set %s", bad.Problem)
-		case "Model", "Network":
-			return usagef("--subject %s", bad.Problem)
-		}
-	}
-	return err
+	return c.perform(cmd, inputs, func(ctx context.Context) (*audit.Result, error) { return audit.Run(ctx, world, o) })
 }
 
 // openSubject reads a learned network, or else a model in any format.

@@ -6,7 +6,7 @@
 # assumes they are is left guessing, however much it has seen. Hidden units mend that:
 #
 #   settle audit xor --observe left,right --ask light --learner bayes --examples 200
-#   settle audit xor --observe left,right --ask light --learner backprop --hidden 4 --examples 200
+#   settle audit xor --observe left,right --ask light --learner backprop --hidden 8 --examples 200
 #
 # For a world in which the assumption is true, see holmes.
 name: xor

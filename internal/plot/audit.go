@@ -7,7 +7,6 @@ import (
 	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"settle.example/settle/audit"
 	"settle.example/settle/internal/render"
@@ -21,12 +20,12 @@ func Audit(r *audit.Result) *Figure {
 		figure.Notes = append(figure.Notes, noteLines(note)...)
 	}
 	lower := []*gonum.Plot{calibrationPanel(r.Calibration)}
-	ideal := Mark{Name: "ideal", At: r.Steps[0].Accuracy}
+	ideal := r.Steps[0].Accuracy
 	if len(r.LearningCurve) > 0 {
-		lower = append(lower, auditCurve("Learning curve", "examples", r.LearningCurve, ideal, r.Steps[1], "endless examples", r.Run.Options.Examples))
+		lower = append(lower, auditCurve("Learning curve", "examples", r.LearningCurve, ideal, Mark{Name: "unlimited", At: r.Steps[1].Accuracy}, r.Run.Options.Examples))
 	}
 	if len(r.SpeedCurve) > 0 {
-		lower = append(lower, auditCurve("Speed and accuracy", "sweeps", r.SpeedCurve, ideal, r.Steps[2], "fully settled", r.Run.Options.Sweeps))
+		lower = append(lower, auditCurve("Speed and accuracy", "sweeps", r.SpeedCurve, ideal, Mark{Name: "settled", At: r.Steps[2].Accuracy}, r.Run.Options.Sweeps))
 	}
 	if len(lower) == 1 {
 		lower = append(lower, nil)
@@ -71,48 +70,27 @@ func calibrationPanel(bins []audit.Bin) *gonum.Plot {
 	return p
 }
 
-// auditCurve draws accuracy on its way to that of the step before, and marks the point that was audited.
-func auditCurve(title, over string, points []audit.Point, ideal Mark, before audit.Step, limit string, audited int) *gonum.Plot {
-	chart := Chart{Title: title, X: Axis{Label: over, Log: true}, Y: Axis{Label: "accuracy"}, Layers: make([]Layer, 1)}
+// auditCurve draws accuracy on its way to a limit, which is that of the step before, and marks the point that was audited.
+func auditCurve(title, over string, points []audit.Point, ideal float64, limit Mark, audited int) *gonum.Plot {
+	var curve Layer
 	var marked plotter.XYs
-	low, high := min(ideal.At, before.Accuracy), ideal.At
+	key := legend{{"ideal", Smooth, grey}, {limit.Name, Smooth, Colour(2)}}
+	low, high := min(ideal, limit.At), max(ideal, limit.At)
 	for _, at := range points {
 		n := max(at.Examples, at.Sweeps)
-		chart.Layers[0].Add(float64(n), at.Accuracy)
-		chart.Layers[0].Errors = append(chart.Layers[0].Errors, at.Error)
+		curve.Add(float64(n), at.Accuracy)
+		curve.Errors = append(curve.Errors, at.Error)
 		low, high = min(low, at.Accuracy-at.Error), max(high, at.Accuracy+at.Error)
 		if n == audited {
-			marked = plotter.XYs{{X: float64(n), Y: at.Accuracy}}
+			marked, key = plotter.XYs{{X: float64(n), Y: at.Accuracy}}, append(key, legendEntry{"audited", Points, Colour(1)})
 		}
 	}
-	span := max(high-low, 0.02)
-	chart.Y.From, chart.Y.To = max(high-span, 0), high+0.06*span
-	p := chart.Panel()
-	levels := limits{ideal}
-	if ideal.At-before.Accuracy < 0.002*span {
-		levels[0].Name += " = " + limit
-	} else {
-		levels = append(levels, Mark{Name: limit, At: before.Accuracy})
-	}
-	p.Add(levels, Dots(marked, Colour(1), 3.6))
-	if marked != nil {
-		p.X.Label.Text += " (orange: as audited)"
-	}
+	p := Chart{
+		Title: title, Layers: []Layer{curve},
+		X: Axis{Label: over, Log: true}, Y: Axis{Label: "accuracy", From: min(low, high-0.01), To: high},
+	}.Panel()
+	best, reached := Level(ideal, grey), Level(limit.At, Colour(2))
+	best.Dashes, reached.Width = nil, 1.4
+	p.Add(best, reached, Dots(marked, Colour(1), 3.6), key)
 	return p
-}
-
-// limits are the levels that a curve rises towards, highest first. They are named at the left, where it is lowest.
-type limits []Mark
-
-// Plot draws the lines, with each name above its own unless that is where another is.
-func (l limits) Plot(c draw.Canvas, p *gonum.Plot) {
-	_, y := p.Transforms(&c)
-	for i, level := range l {
-		Level(level.At, grey).Plot(c, p)
-		style, at := textStyle(9, grey), vg.Point{X: c.Min.X + 2, Y: y(level.At) - 1}
-		if i == 0 || y(l[i-1].At)-y(level.At) > 14 {
-			style.YAlign, at.Y = draw.YBottom, at.Y+3
-		}
-		c.FillText(style, at, level.Name)
-	}
 }

@@ -13,6 +13,9 @@ import (
 	"settle.example/settle/internal/render"
 )
 
+// undefined labels the change from one infinite log loss to another.
+const undefined = "undefined"
+
 // A fall is one bar of a waterfall.
 type fall struct {
 	from, to, halfWidth float64
@@ -27,19 +30,23 @@ type waterfall []fall
 func waterfallPanel(r *audit.Result, title, label string, sign float64, measure func(audit.Score) (x, halfWidth float64)) *gonum.Plot {
 	level, halfWidth := measure(r.Steps[0].Score)
 	bars, names := waterfall{{0, level, halfWidth, render.Fixed(level, 3), Colour(0)}}, []string{r.Steps[0].Name}
-	for _, step := range r.Steps[1:] {
+	for i, step := range r.Steps[1:] {
+		before, _ := measure(r.Steps[i].Score)
+		after, _ := measure(step.Score)
 		cost, halfWidth := measure(step.Cost)
 		bar := fall{level, level + sign*cost, halfWidth, signed(sign * cost), Colour(1)}
 		switch {
 		case step.Skipped:
 			bar.label, bar.colour = "skipped", grey
-		case math.IsInf(cost, 0):
-			// It runs off the scale, and later costs are drawn from where it began.
-			bar.halfWidth = 0
+		case math.IsInf(before, 0) && math.IsInf(after, 0):
+			bar.label, bar.colour = undefined, grey
+		case math.IsInf(before, 0):
+			// Counting has mended a belief of 0, and the bar comes back from off the scale.
+			bar = fall{math.Inf(1), after, 0, "−infinite", Colour(2)}
 		case cost < 0:
 			bar.colour = Colour(2)
 		}
-		if !math.IsInf(cost, 0) {
+		if !math.IsInf(bar.to, 0) {
 			level = bar.to
 		}
 		bars, names = append(bars, bar), append(names, step.Name)
@@ -47,27 +54,35 @@ func waterfallPanel(r *audit.Result, title, label string, sign float64, measure 
 	last, halfWidth := measure(r.Steps[len(r.Steps)-1].Score)
 	bars = append(bars, fall{0, last, halfWidth, render.Fixed(last, 3), Colour(0)})
 
-	top := 0.0
+	low, high := math.Inf(1), 0.0
 	for i, bar := range bars {
 		if math.IsInf(bar.to, 0) {
-			bars[i].label, bars[i].halfWidth = "infinite", 0
-		} else if !math.IsInf(bar.halfWidth, 0) {
-			top = max(top, bar.from, bar.to+bar.halfWidth)
+			bars[i].label, bars[i].halfWidth, low = "infinite", 0, 0
+		} else {
+			low, high = min(low, bar.to-bar.halfWidth), max(high, bar.to+bar.halfWidth)
 		}
 	}
-	if top == 0 {
-		top = 1
+	// Small costs need an axis that starts above 0. Bars from its foot would mislead, so the two ends become levels.
+	if span := max(high-low, 0.01*high); low > 1.5*span {
+		low = high - 1.15*span
+		bars[0].from, bars[len(bars)-1].from = bars[0].to, last
+	} else if low = 0; high == 0 {
+		high = 1
 	}
 	p := NewPanel(title, "", label)
 	p.Add(bars)
 	newExtent(Axis{Names: append(names, "subject")}).apply(&p.X)
-	LinearAxis(&p.Y, 0, 1.1*top)
+	LinearAxis(&p.Y, low, high+0.12*(high-low))
 	return p
 }
 
 func signed(x float64) string {
-	switch text := render.Fixed(math.Abs(x), 3); {
-	case math.Abs(x) < 1e-9:
+	text := render.Fixed(math.Abs(x), 3)
+	if math.Abs(x) < 0.001 {
+		text = render.Fixed(math.Abs(x), 4)
+	}
+	switch {
+	case math.Abs(x) < 5e-5:
 		return "0"
 	case x < 0:
 		return "−" + text
@@ -83,15 +98,22 @@ func (w waterfall) Plot(c draw.Canvas, p *gonum.Plot) {
 	for i, bar := range w {
 		at, endless := float64(i), math.IsInf(bar.to, 0)
 		to, colour := min(max(bar.to, 0), p.Y.Max), bar.colour
-		if endless {
+		if endless || math.IsInf(bar.from, 0) {
 			colour = Tint(colour, 0.35)
 		}
-		low, high := y(min(bar.from, to)), y(max(bar.from, to))
-		c.FillPolygon(colour, corners(x(at-half), low, x(at+half), max(high, low+0.8)))
-		if i+1 < len(w) && !endless && !math.IsInf(w[len(w)-1].to, 0) {
+		low, high := y(min(bar.from, to)), y(min(max(bar.from, to), p.Y.Max))
+		least := vg.Length(0.8)
+		if i == 0 || i == len(w)-1 {
+			least = 3.5
+		}
+		if high-low < least {
+			low, high = (low+high-least)/2, (low+high+least)/2
+		}
+		c.FillPolygon(colour, corners(x(at-half), low, x(at+half), high))
+		if i+1 < len(w) && !endless && bar.label != undefined {
 			c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.6}, x(at+half), y(to), x(at+1-half), y(to))
 		}
-		Whiskers{plotter.XYs{{X: at, Y: to}}, []float64{min(bar.halfWidth, p.Y.Max)}, ink}.Plot(c, p)
+		Whiskers{plotter.XYs{{X: at, Y: to}}, []float64{bar.halfWidth}, ink}.Plot(c, p)
 
 		style := textStyle(9.5, ink)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YBottom

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -58,6 +59,9 @@ func (r Audit) Question() string {
 	var given []string
 	for _, name := range slices.Sorted(maps.Keys(r.Evidence)) {
 		given = append(given, name+" = "+r.Evidence[name])
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Likelihoods)) {
+		given = append(given, "uncertain evidence on "+name)
 	}
 	if given != nil {
 		question += ", given " + strings.Join(given, ", ")
@@ -121,8 +125,8 @@ func (p *Page) prose(text string) {
 // measured writes a number and its error, which is left out if there is none.
 func measured(x, halfWidth float64) []string {
 	const decimals, scale = 4, 1e4
-	if math.IsInf(x, 1) {
-		return []string{"infinite", ""}
+	if math.IsInf(x, 0) {
+		return []string{strings.TrimPrefix(Fixed(x, 0), "+") + "inite", ""}
 	}
 	if halfWidth < 1e-12 || math.IsInf(halfWidth, 0) {
 		return []string{Fixed(x, decimals), ""}
@@ -137,6 +141,8 @@ func (r Audit) writeSteps(p *Page) {
 		accuracy, logLoss := measured(s.Cost.Accuracy, s.Cost.Error), measured(s.Cost.LogLoss, s.Cost.LogLossError)
 		if i == 0 || s.Skipped {
 			accuracy, logLoss = none, none
+		} else if math.IsInf(s.LogLoss, 0) && math.IsInf(r.Steps[i-1].LogLoss, 0) {
+			logLoss = []string{"undefined", ""}
 		}
 		rows = append(rows, slices.Concat([]string{s.Name},
 			measured(s.Accuracy, s.Error), accuracy, measured(s.LogLoss, s.LogLossError), logLoss, []string{methodOfStep(s)}))
@@ -159,6 +165,11 @@ func (r Audit) writeWorst(p *Page) {
 	cues := len(columns)
 	columns = append(columns, Column{"chance", true}, Column{"ideal answer", false}, Column{"ideal belief", true},
 		Column{"subject's", true}, Column{"it prefers", false}, Column{"of gap", true})
+	var usual []string
+	if cues < len(r.Observe) {
+		usual = r.usualCues()
+		columns = append(columns, Column{Title: "cues that stand out"})
+	}
 	var rows [][]string
 	for _, c := range r.Worst {
 		best, own := r.likeliest(c.Ideal), r.likeliest(c.Subject)
@@ -166,14 +177,46 @@ func (r Audit) writeWorst(p *Page) {
 		if c.Subject[own] > c.Subject[best]+5e-4 {
 			preferred = fmt.Sprintf("%s (%s)", r.Answers[own], Fixed(c.Subject[own], 3))
 		}
-		rows = append(rows, append(slices.Clone(c.Cues[:cues]),
-			fmt.Sprintf("%.3g", c.Probability), r.Answers[best], Fixed(c.Ideal[best], 3), Fixed(c.Subject[best], 3), preferred, percent(c.Share)))
+		row := append(slices.Clone(c.Cues[:cues]),
+			fmt.Sprintf("%.3g", c.Probability), r.Answers[best], Fixed(c.Ideal[best], 3), Fixed(c.Subject[best], 3), preferred, percent(c.Share))
+		if usual != nil {
+			row = append(row, r.unusualCues(c, usual))
+		}
+		rows = append(rows, row)
 	}
 	p.Line("Where the subject loses most:")
 	p.Table(columns, rows)
 	if cues < len(r.Observe) {
-		p.Line("The cues of each case are too many to show here; JSON has them.")
+		p.Line("A cue stands out if it differs from its commonest state in these cases. JSON has them all.")
 	}
+}
+
+// usualCues returns each cue's commonest state among the worst cases.
+func (r Audit) usualCues() []string {
+	usual := make([]string, len(r.Observe))
+	for i := range usual {
+		counts := map[string]int{}
+		for _, c := range r.Worst {
+			if counts[c.Cues[i]]++; counts[c.Cues[i]] > counts[usual[i]] {
+				usual[i] = c.Cues[i]
+			}
+		}
+	}
+	return usual
+}
+
+func (r Audit) unusualCues(c audit.Case, usual []string) string {
+	const mostNamed = 3
+	var named []string
+	for i, state := range c.Cues {
+		if state != usual[i] {
+			named = append(named, r.Observe[i]+"="+state)
+		}
+	}
+	if len(named) > mostNamed {
+		named = append(named[:mostNamed], fmt.Sprintf("and %d more", len(named)-mostNamed))
+	}
+	return cmp.Or(strings.Join(named, ", "), "none")
 }
 
 // likeliest returns the answer with the most belief, which is never the remainder of a long list.

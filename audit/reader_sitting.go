@@ -20,14 +20,14 @@ const (
 	readerTrialPath
 )
 
-// A readerSession is one subject's share of the trials. Its scores are means over them.
-type readerSession struct {
+// A readerSitting is one subject's share of the trials. Its scores are means over them.
+type readerSitting struct {
 	steps           [len(stepNames)]score
 	learning, speed []score
 	knownLoss       [policyStep]float64 // The part of each step's log loss that is due to words that the subject knows.
 	last            *pass               // For its calibration.
 	gaps            map[int]float64     // The accuracy lost, by the state shown.
-	examined        []examined          // For each of the states to which the session was confined.
+	examined        []examined          // For each of the states to which the sitting was confined.
 }
 
 // learnPriors returns a subject's priors after each number of examples.
@@ -45,9 +45,9 @@ func (a *readerAudit) learnPriors(ctx context.Context, subject int) (all [][][]f
 	return all, ctx.Err()
 }
 
-// session shows one subject its trials. Each belief is scored by its expectation under
+// sitting shows one subject its trials. Each belief is scored by its expectation under
 // the ideal posterior, which has less noise than the word that happened to be drawn.
-func (a *readerAudit) session(ctx context.Context, subject int, only []int) (*readerSession, error) {
+func (a *readerAudit) sitting(ctx context.Context, subject int, only []int) (*readerSitting, error) {
 	learned, err := a.learnPriors(ctx, subject)
 	if err != nil {
 		return nil, err
@@ -55,7 +55,7 @@ func (a *readerAudit) session(ctx context.Context, subject int, only []int) (*re
 	trials := a.Trials / a.Repeats
 	share, truth, belief := 1/float64(trials), make([]float64, len(a.answers)), make([]float64, len(a.answers))
 	trial := &cases{weights: []float64{share}, truth: [][]float64{truth}}
-	s := &readerSession{
+	s := &readerSitting{
 		learning: make([]score, len(a.examples)), speed: make([]score, len(a.sweeps)),
 		last: trial.newLastPass(a.policy), gaps: map[int]float64{}, examined: make([]examined, len(only)),
 	}
