@@ -2,6 +2,7 @@ package fit
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -39,6 +40,11 @@ func newLedger(t *table.Table, response, count, by string) (*ledger, error) {
 			return nil, err
 		}
 	}
+	for _, usual := range []string{"count", "counts", "n", "trials"} {
+		if c, err := t.Column(usual); err == nil && count == "" {
+			l.warnings = append(l.warnings, fmt.Sprintf("column %q is not used as a count, so each row is one trial; if it counts responses, name it with --count", c.Name))
+		}
+	}
 	if by == "" {
 		return l, nil
 	}
@@ -50,7 +56,7 @@ func newLedger(t *table.Table, response, count, by string) (*ledger, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.people, l.warnings = labels.Responses.Names, labels.Warnings
+	l.people, l.warnings = labels.Responses.Names, append(l.warnings, labels.Warnings...)
 	return l, nil
 }
 

@@ -63,19 +63,40 @@ const (
 
 func fromLogOdds(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
-// chances writes the probability of each answer, given the log odds of the two accuracies, and the lapse rate.
-func (q *question) chances(theta, p []float64, scratch *[]float64) {
-	beliefs := q.Beliefs(q.words.priors, fromLogOdds(theta[0]), fromLogOdds(theta[1]), q.position, scratch)
-	if q.target >= 0 {
-		target, foil := beliefs[q.target], beliefs[q.foil]
-		beliefs[q.target], beliefs[q.foil] = 0, 0
-		guess := floats.Sum(beliefs) / 2
-		beliefs = append(beliefs[:0], target+guess, foil+guess)
+// chances returns the probability of each answer, given the log odds of the two accuracies. It lies in scratch.
+func (q *question) chances(letter, feature float64, scratch *[]float64) []float64 {
+	beliefs := q.Beliefs(q.words.priors, fromLogOdds(letter), fromLogOdds(feature), q.position, scratch)
+	if q.target < 0 {
+		return beliefs
 	}
-	clear(p[len(beliefs):])
-	for i, belief := range beliefs {
-		p[i] = (1-theta[2])*belief + theta[2]/float64(len(beliefs))
+	// The guesses are summed, since 1 less the other two would lose a rare error to rounding.
+	target, foil := beliefs[q.target], beliefs[q.foil]
+	beliefs[q.target], beliefs[q.foil] = 0, 0
+	guess := floats.Sum(beliefs) / 2
+	return append(beliefs[:0], target+guess, foil+guess)
+}
+
+// predict is as an [mle.Predictor], for theta = (the log odds of the two accuracies, lapse).
+// A pass over the lexicon is nearly all of a fit's cost, so the differences are one-sided.
+func (q *question) predict(theta, p, slopes []float64, scratch *[]float64) {
+	const h = 1e-6
+	width, lapse := len(p), theta[2]
+	answers := copy(p, q.chances(theta[0], theta[1], scratch))
+	clear(p[answers:])
+	p = p[:answers]
+	if slopes != nil {
+		clear(slopes)
+		for i, step := range [][2]float64{{h, 0}, {0, h}} {
+			for a, moved := range q.chances(theta[0]+step[0], theta[1]+step[1], scratch) {
+				slopes[i*width+a] = (1 - lapse) * (moved - p[a]) / h
+			}
+		}
+		for a := range p {
+			slopes[2*width+a] = 1/float64(answers) - p[a]
+		}
 	}
+	floats.Scale(1-lapse, p)
+	floats.AddConst(lapse/float64(answers), p)
 }
 
 func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit, error) {
@@ -95,7 +116,9 @@ func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit,
 	params := []mle.Param{{Low: -math.Log(max(symbols-1, 1)), High: surest}, {High: surest}, lapseRange(o.Lapse)}
 	var scratch []float64
 	m := &mle.Model{Params: params, Starts: [][]float64{{2, 1, 0.05}, {5, 2.5, 0.05}}}
-	m.Predict = mle.Differenced(params, func(theta []float64, cell int, p []float64) { s.items[asked[cell]].chances(theta, p, &scratch) })
+	m.Predict = func(theta []float64, cell int, p, slopes []float64) {
+		s.items[asked[cell]].predict(theta, p, slopes, &scratch)
+	}
 	names, quantities := []string{"letter_accuracy", "feature_accuracy"}, []mle.Quantity{{Index: 0, Open: true}, {Index: 1, Open: true}}
 	if o.Lapse {
 		names, quantities = append(names, "lapse"), append(quantities, mle.Quantity{Index: 2})

@@ -9,6 +9,7 @@ import (
 
 	"settle.example/settle"
 	"settle.example/settle/fit"
+	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/table"
 	"settle.example/settle/word"
 )
@@ -124,9 +125,9 @@ func TestWordAccuraciesAreRecoveredAtTheOraclesPeak(t *testing.T) {
 	}
 }
 
-// With 600 participants, 92% and 98% are each over three standard errors from 95%.
+// With 500 participants, 92% and 98% are each three standard errors from 95%.
 func TestWordIntervalsCover(t *testing.T) {
-	data, _ := reported(t, 2, 600, 30, 0.9, 0.75)
+	data, _ := reported(t, 2, 500, 30, 0.9, 0.75)
 	fits := fitReports(t, data)
 	for i, truth := range []float64{0.9, 0.75} {
 		if got := coverageOf(t, fits, fit.Multinomial, i, truth); got < 0.92 || got > 0.98 {
@@ -165,6 +166,16 @@ func TestWordsNamesTheCauseOfBadInput(t *testing.T) {
 		data := typedTable(t, "stimulus,position,target,foil,response,n\nCAT,,,,CAT,5\n"+row+"\n")
 		if _, err := fit.Words(t.Context(), smallReader(t), data, fit.WordOptions{Count: "n"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", row, err, want)
+		}
+	}
+}
+
+func BenchmarkWordsInEnglish(b *testing.B) {
+	text, _ := tables.Text("glimpses")
+	data := typedTable(b, string(text))
+	for b.Loop() {
+		if _, err := fit.Words(b.Context(), nil, data, fit.WordOptions{Count: "count"}); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -140,6 +141,11 @@ func (c *fitCommand) check(cmd *cobra.Command) (kind string, _ error) {
 			return "", usagef("--%s needs --lexicon", name)
 		}
 	}
+	for _, model := range c.options.Models {
+		if c.pairs && model != fit.FLMP && model != fit.Saturated {
+			return "", usagef("--model %s does not go with --pairs, which takes flmp (Luce's rule) and saturated", model)
+		}
+	}
 	switch {
 	case !changed("response") && (kind == "factors" || kind == "world"):
 		return "", usagef("--%s needs --response, the column that holds the responses", kind)
@@ -193,7 +199,7 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 	o := c.options
 	switch kind {
 	case "pairs":
-		report.About = "paired choices, in which flmp is Luce's rule"
+		report.About, report.Paired = "paired choices", true
 		return func(ctx context.Context) (*fit.Result, error) {
 			return fit.Pairs(ctx, t, fit.PairsOptions{Models: o.Models, Lapse: o.Lapse, Seed: o.Seed})
 		}, nil, nil
@@ -207,7 +213,7 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 				return nil, err
 			}
 			report.Policies = result.Policies
-			report.About = fmt.Sprintf("the temperature of %s in %s, given %s", cmp.Or(c.ask, o.Response), c.world, strings.Join(result.Factors, ", "))
+			report.About = fmt.Sprintf("the temperature of %s in %s, given %s", cmp.Or(c.ask, o.Response), filepath.Base(c.world), strings.Join(result.Factors, ", "))
 			return result.Result, nil
 		}, []settle.Input{input}, err
 	case "words":

@@ -3,6 +3,8 @@ package plot
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -19,7 +21,7 @@ func Fits(r render.Fits) *Figure {
 	f := &Figure{Title: r.Heading(), Notes: append([]string{r.Extent()}, r.Verdict()...)}
 	var scatters []*gonum.Plot
 	for _, rule := range r.Rules() {
-		scatters = append(scatters, agreement(rule, r.Of(rule)))
+		scatters = append(scatters, agreement(r.Name(rule), r.Of(rule)))
 	}
 	caption := "A dot is the share of one response in one condition"
 	if r.People() > 1 {
@@ -62,7 +64,7 @@ func shareAxis(axis *gonum.Axis) {
 	axis.Padding = 0
 }
 
-func agreement(rule rules.Model, fits []rules.Fit) *gonum.Plot {
+func agreement(rule string, fits []rules.Fit) *gonum.Plot {
 	var points plotter.XYs
 	seen, squares := map[[2]int]bool{}, 0.0
 	for _, f := range fits {
@@ -101,7 +103,8 @@ func estimates(fits []rules.Fit) (panels []*gonum.Plot) {
 		}
 		chart := Chart{Title: first.Name, X: Axis{Label: "participant"}}
 		if first.Name == "temperature" {
-			chart.Y, chart.Levels = Axis{Label: "0 is maximising", To: 1}, []Mark{{Name: "matching", At: 1}}
+			chart.Title, chart.Y.To, chart.Levels = "", 1.1, []Mark{{Name: "matching", At: 1}}
+			chart.Y.Label = "temperature (0 is maximising)"
 		}
 		panels = append(panels, intervals(chart, column))
 	}
@@ -113,34 +116,44 @@ func strengths(fits []rules.Fit) []*gonum.Plot {
 	if len(fits) > 1 || len(fits[0].Parameters) > mostNamed {
 		return nil
 	}
-	return []*gonum.Plot{intervals(Chart{Title: "estimates, with 95% intervals"}, fits[0].Parameters)}
+	chart, parameters := Chart{Title: "estimates, with 95% intervals"}, slices.Clone(fits[0].Parameters)
+	for i, q := range parameters {
+		if item, ok := strings.CutPrefix(q.Name, "strength("); ok && strings.HasSuffix(item, ")") {
+			parameters[i].Name, chart.Y = strings.TrimSuffix(item, ")"), Axis{Label: "strength", To: 0.1}
+		}
+	}
+	return []*gonum.Plot{intervals(chart, parameters)}
 }
 
 const mostNamed = 20
 
-// intervals adds parameters to a chart. An interval with no limit runs to the panel's edge.
+// intervals adds parameters to a chart. What is too great for it, as a temperature may be,
+// runs to the panel's edge, where a triangle stands for the estimate.
 func intervals(c Chart, parameters []rules.Parameter) *gonum.Plot {
-	var values Layer
-	var ends []float64
+	const greatest = 5
+	values, reach := Layer{Style: Points}, newExtent(c.Y)
 	for i, q := range parameters {
-		values.Add(float64(i), q.Value)
+		if q.Value <= greatest {
+			values.Add(float64(i), q.Value)
+		}
 		c.X.Names = append(c.X.Names, q.Name)
-		ends = append(ends, q.Low, q.High)
+		reach.cover(min(q.Low, greatest), min(q.High, greatest))
 	}
-	reach := newExtent(c.Y)
-	reach.cover(append(ends, values.Y...)...)
-	if values.Style = Points; reach.low < reach.high {
+	if c.Layers = []Layer{values}; reach.low < reach.high {
 		c.Y.From, c.Y.To = reach.low, reach.high
 	}
-	c.Layers = []Layer{values}
 	p := c.Panel()
-	bars := Whiskers{Color: Colour(0)}
+	bars, beyond := Whiskers{Color: Colour(0)}, Dots(nil, Colour(0), 3.5)
+	beyond.Shape = draw.PyramidGlyph{}
 	for i, q := range parameters {
 		if low, high := max(q.Low, p.Y.Min), min(q.High, p.Y.Max); low <= high {
 			bars.Points, bars.HalfWidths = append(bars.Points, plotter.XY{X: float64(i), Y: (low + high) / 2}), append(bars.HalfWidths, (high-low)/2)
 		}
+		if q.Value > greatest {
+			beyond.XYs = append(beyond.XYs, plotter.XY{X: float64(i), Y: p.Y.Max})
+		}
 	}
-	p.Add(bars)
+	p.Add(bars, beyond)
 	nameTicks(&p.X, c.X.Names)
 	return p
 }

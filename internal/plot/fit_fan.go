@@ -10,6 +10,7 @@ import (
 	gonum "gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 
 	rules "settle.example/settle/fit"
 	"settle.example/settle/internal/render"
@@ -38,7 +39,7 @@ func fans(r render.Fits) (panels []*gonum.Plot, caption string) {
 				return nil, ""
 			}
 			p := NewPanel(string(rule), drawable(r.Factors[along]), drawable("P("+r.Responses[response]+")"))
-			f.draw(p, along, levels, r.Absent)
+			f.add(p, along, levels, r.Absent)
 			panels = append(panels, p)
 			caption = "Dots are observed and lines predicted, for each level of " + r.Factors[across]
 		}
@@ -94,7 +95,7 @@ func (f fan) levels(factor int, absent string) []string {
 	return names
 }
 
-func (f fan) draw(p *gonum.Plot, along int, levels [2][]string, absent string) {
+func (f fan) add(p *gonum.Plot, along int, levels [2][]string, absent string) {
 	var labels EndLabels
 	curves := levels[1-along]
 	first := 0
@@ -132,7 +133,11 @@ func (f fan) draw(p *gonum.Plot, along int, levels [2][]string, absent string) {
 			p.Add(line)
 			labels = append(labels, EndLabel{cmp.Or(level, "absent"), predicted[len(predicted)-1].Y, colour})
 		}
-		p.Add(Dots(observed, colour, 2.6))
+		dots := Dots(observed, colour, 2.6)
+		if level == absent {
+			dots.Shape, dots.Radius, dots.Color = draw.RingGlyph{}, 3.8, ink
+		}
+		p.Add(dots)
 	}
 	p.Add(labels)
 	names := slices.Clone(levels[along])

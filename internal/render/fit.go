@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type Fits struct {
 	// Crossed is set for a factorial design, in which the level Absent marks a cue that was not given.
 	Crossed bool   `json:"-"`
 	Absent  string `json:"-"`
+	Paired  bool   `json:"-"` // The choices were within pairs.
 	Every   bool   `json:"-"` // List the parameters of every rule, and not only of the best.
 }
 
@@ -97,7 +99,15 @@ func (r Fits) Rules() (rules []fit.Model) {
 }
 
 // Heading says in one line what was fitted.
-func (r Fits) Heading() string { return r.Table + ": " + r.About }
+func (r Fits) Heading() string { return filepath.Base(r.Table) + ": " + r.About }
+
+// Name is what people call a model. Programs always get the model's own name.
+func (r Fits) Name(model fit.Model) string {
+	if r.Paired && model == fit.FLMP {
+		return "Luce's rule"
+	}
+	return string(model)
+}
 
 // Extent says how many responses there were.
 func (r Fits) Extent() string {
@@ -131,22 +141,22 @@ func (r Fits) winner() []string {
 		return nil
 	}
 	best, next := r.Comparison[0], r.Comparison[1]
-	line := fmt.Sprintf("By AIC, %s is best, %s ahead of %s", best.Model, Fixed(next.DeltaAIC, 1), next.Model)
+	line := fmt.Sprintf("By AIC, %s is best, %s ahead of %s", r.Name(best.Model), Fixed(next.DeltaAIC, 1), r.Name(next.Model))
 	if next.DeltaAIC < 2 {
-		line = fmt.Sprintf("AIC hardly separates %s from %s, which is %s behind", best.Model, next.Model, Fixed(next.DeltaAIC, 1))
+		line = fmt.Sprintf("AIC hardly separates %s from %s, which is %s behind", r.Name(best.Model), r.Name(next.Model), Fixed(next.DeltaAIC, 1))
 	}
 	byBIC := r.Comparison[slices.IndexFunc(r.Comparison, func(c fit.Comparison) bool { return c.DeltaBIC == 0 })].Model
 	if byBIC == best.Model && next.DeltaAIC >= 2 {
 		return []string{line + "; BIC agrees."}
 	}
-	return []string{fmt.Sprintf("%s; BIC is lowest for %s.", line, byBIC)}
+	return []string{fmt.Sprintf("%s; BIC is lowest for %s.", line, r.Name(byBIC))}
 }
 
 // adequacy reports the test of fit of the best rule.
 func (r Fits) adequacy() []string {
-	rule := r.Rules()[0]
+	rule := r.Name(r.Rules()[0])
 	var tests []*fit.Test
-	for _, f := range r.Of(rule) {
+	for _, f := range r.Of(r.Rules()[0]) {
 		tests = append(tests, f.Goodness)
 	}
 	switch rejected, tested := rejections(tests); {
@@ -203,8 +213,8 @@ func (r Fits) policy() []string {
 		test = fmt.Sprintf("Matching (T = 1) is not rejected (%s).", testText(tests[0]))
 	}
 	place := "The responses do worse than matching would"
-	if progress := (accuracy - matching) / (maximising - matching); progress >= 0 {
-		place = fmt.Sprintf("The responses go %.0f%% of the way from matching to maximising", 100*progress)
+	if progress := (accuracy - matching) / (maximising - matching); progress > -0.005 {
+		place = fmt.Sprintf("The responses go %.0f%% of the way from matching to maximising", 100*max(progress, 0))
 	}
 	if len(tests) > 1 {
 		place += ", on average"
@@ -231,6 +241,9 @@ func testText(t *fit.Test) string {
 	p := pValue(t)
 	if !strings.HasPrefix(p, "<") && !strings.HasPrefix(p, "≤") {
 		p = "= " + p
+	}
+	if t.Draws > 0 {
+		return fmt.Sprintf("G² = %s, bootstrap p %s", Fixed(t.G2, 2), p)
 	}
 	return fmt.Sprintf("G² = %s on %d df, p %s", Fixed(t.G2, 2), t.DF, p)
 }

@@ -32,7 +32,7 @@ func (r Fits) Text(p *Page) {
 		if people > 1 {
 			r.writeGroup(p, rule, wanted)
 		} else {
-			writeParameters(p, r.Of(rule)[0], wanted)
+			r.writeParameters(p, r.Of(rule)[0], wanted)
 		}
 	}
 	p.Line("")
@@ -59,7 +59,7 @@ func span(low, high float64) string {
 	return estimate(low) + " to " + estimate(high)
 }
 
-func writeParameters(p *Page, f fit.Fit, wanted func(string) bool) {
+func (r Fits) writeParameters(p *Page, f fit.Fit, wanted func(string) bool) {
 	notes := map[fit.Status]string{fit.AtBound: "at its bound", fit.Pinned: "pinned", fit.Unidentified: "not identified"}
 	var rows [][]string
 	for _, q := range f.Parameters {
@@ -69,7 +69,7 @@ func writeParameters(p *Page, f fit.Fit, wanted func(string) bool) {
 	}
 	if rows != nil {
 		p.Line("")
-		p.Table([]Column{{string(f.Model), false}, {"value", true}, {"95% interval", false}, {}}, rows)
+		p.Table([]Column{{r.Name(f.Model), false}, {"value", true}, {"95% interval", false}, {}}, rows)
 	}
 }
 
@@ -149,13 +149,13 @@ func (r Fits) writeComparison(p *Page) {
 	columns := []Column{{"model", false}, {"free", true}, {"log likelihood", true}, {"AIC", true}, {"BIC", true}}
 	pooled := r.People() == 1
 	if pooled {
-		columns = append(columns, Column{"RMSD", true}, Column{"G²", true}, Column{"df", true}, Column{"p", true})
+		columns = append(columns, Column{"RMSD", true}, Column{"G²", true}, Column{"df", true}, Column{"p", true}, Column{})
 	} else {
 		columns = append(columns, Column{"best by AIC", true}, Column{"by BIC", true}, Column{"rejected", true})
 	}
 	var rows [][]string
 	for _, c := range r.Comparison {
-		row := []string{string(c.Model), strconv.Itoa(c.Free), Fixed(c.LogLikelihood, 2), Fixed(c.AIC, 1), Fixed(c.BIC, 1)}
+		row := []string{r.Name(c.Model), strconv.Itoa(c.Free), Fixed(c.LogLikelihood, 2), Fixed(c.AIC, 1), Fixed(c.BIC, 1)}
 		switch fits := r.Of(c.Model); {
 		case !pooled:
 			row = append(row, "", "", "")
@@ -168,6 +168,9 @@ func (r Fits) writeComparison(p *Page) {
 		case fits[0].Goodness != nil:
 			test := fits[0].Goodness
 			row = append(row, Fixed(fits[0].RMSD, 4), Fixed(test.G2, 2), strconv.Itoa(test.DF), pValue(test))
+			if test.Draws > 0 {
+				row = append(row, test.Method)
+			}
 		default:
 			row = append(row, Fixed(fits[0].RMSD, 4))
 		}

@@ -92,16 +92,16 @@ func verdicts() []byte {
 	return text
 }
 
-// glimpses asks for one letter of English words, and of strings that are a letter from one.
+// glimpses asks for one letter of strings that are English words, or nearly.
 func glimpses() []byte {
-	const trials = 50
+	const trials = 100
 	random := rand.New(rand.NewPCG(4, 0))
 	// The built-in lexicon, font and these stimuli cannot fail, as a test shows.
 	s, _ := script.New(nil, nil, false)
 	vocabulary, _ := s.Vocabulary(4)
 	world := bayes.World{Vocabulary: vocabulary, Fonts: s.Fonts, LetterAccuracy: 0.9, FeatureAccuracy: []float64{0.75, 0.75, 0.75, 0.75}}
 	text := []byte("stimulus,position,response,count\n")
-	for _, stimulus := range []string{"WORK", "WOR[KR]", "HAVE", "MAVE", "TH?T", "CAKE", "FROM", "PROM", "WITH", "WITN"} {
+	for _, stimulus := range []string{"WOR[KR]", "MAVE", "TH?T", "PROM", "WITN"} {
 		display, _ := s.Parse(stimulus)
 		for position, beliefs := range world.Posterior(display, 1).Letters {
 			left, rest := trials, 1.0
