@@ -32,7 +32,7 @@ func runReinforcement(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 	if err != nil {
 		return nil, err
 	}
-	const stages = 4
+	const stages = 3
 	shared := plot.Layer{Name: "The shared unit", X: floats.Span(make([]float64, stages), 0, (stages-1)*epoch), Y: make([]float64, stages)}
 	rival := plot.Layer{Name: "Its best rival", X: shared.X, Y: make([]float64, stages)}
 	var weights []plot.Layer
@@ -61,7 +61,7 @@ func runReinforcement(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 	}
 	return &claim.Outcome{
 		Holds: strengthened >= most,
-		Measured: fmt.Sprintf("The lead grows so in %d of %d networks. On average the shared unit's match goes from %.2f to %.2f, and its best rival's from %.2f to %.2f.",
+		Measured: fmt.Sprintf("The lead grows by that much in %d of %d networks. On average the shared unit's match goes from %.2f to %.2f, and its best rival's from %.2f to %.2f.",
 			strengthened, listeners, shared.Y[0], shared.Y[1], rival.Y[0], rival.Y[1]),
 		Charts: []plot.Chart{
 			{Title: "Who matches /r/ and /l/", X: plot.Axis{Label: "English sounds heard"}, Y: plot.Axis{Label: "Mean cosine", From: 0.5, To: 1}, Layers: []plot.Layer{shared, rival}},

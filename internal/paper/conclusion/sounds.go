@@ -29,17 +29,13 @@ type world struct {
 	liquids           [][]float64 // The rows of test: /r/ and /l/ by turns.
 }
 
-func example(ctx context.Context, name string) (*table.Table, error) {
+// sounds returns the rows of a built-in table.
+func sounds(ctx context.Context, name string) ([][]float64, error) {
 	text, ok := tables.Text(name)
 	if !ok {
 		return nil, fmt.Errorf("no built-in table %q", name)
 	}
-	return table.Read(ctx, bytes.NewReader(text), name, table.Options{})
-}
-
-// sounds returns the rows of a built-in table.
-func sounds(ctx context.Context, name string) ([][]float64, error) {
-	t, err := example(ctx, name)
+	t, err := table.Read(ctx, bytes.NewReader(text), name, table.Options{})
 	if err != nil {
 		return nil, err
 	}

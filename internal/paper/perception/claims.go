@@ -7,5 +7,8 @@ const section = "An Example Network for Perceptual Inference"
 
 // Claims returns the section's claims, in the paper's order.
 func Claims() []claim.Claim {
-	return []claim.Claim{wellFormed, letterPrior, rescaledWeights, sumNotProduct, rawFrequencies}
+	return []claim.Claim{
+		wordPosterior, wellFormed, letterPrior, wordEquilibrium, pseudowords, rescaledWeights,
+		wordAnnealing, sumNotProduct, twoWay, rawFrequencies, wordFeatures, severalFonts,
+	}
 }

@@ -21,7 +21,7 @@ var rawFrequencies = claim.Claim{
 		"every word's bias has risen by the log of a million, and the inhibition must rise by as much.",
 	Criterion: fmt.Sprintf("On all 81 displays, the well-formed states are within %g of the posterior. "+
 		"On the worst, ill-formed states have over %g of the probability with g unchanged, and under that with g adjusted.", rounding, toyBound),
-	Command: "settle read 'WOR[KR]' --equal-frequencies",
+	Command: "settle read 'WOR?' --model boltzmann --top 5",
 	Run:     runRawFrequencies,
 }
 

@@ -206,5 +206,5 @@ func (w wiring) survey(ctx context.Context) (s survey, err error) {
 	return s, nil
 }
 
-// Exact results agree within rounding, and a fault is far beyond it.
+// rounding bounds the difference between two exact results.
 const rounding = 1e-9

@@ -31,7 +31,7 @@ func againstBayes(ctx context.Context, name string, w wiring) (chart plot.Chart,
 // againstInhibition plots each wiring's ill-formed states as the inhibition between words grows.
 func againstInhibition(ctx context.Context, names []string, wirings ...wiring) (plot.Chart, error) {
 	chart := plot.Chart{
-		Title: "Blends of words do not",
+		Title: "Blends of words change",
 		X:     plot.Axis{Label: "Inhibition between words, −g"}, Y: plot.Axis{Label: "Probability of ill-formed states", To: 1},
 	}
 	for i, w := range wirings {
