@@ -17,7 +17,7 @@ func annealTrained() claim.Claim {
 		Name: "anneal-trained", Kind: claim.Finding, Section: matching,
 		Title: "Does annealing make a trained network give its likeliest answer?",
 		Paper: "A network that was trained to match probabilities ought to give the likeliest output under annealing, but nobody has tried it.",
-		Method: fmt.Sprintf(`Boltzmann machines learn a vocabulary in which "olive" is "aceituna" from %g%% to %g%% of the time. With "olive" clamped, each is run at temperature 1, and then cooled. `, 100*shares[0], 100*shares[len(shares)-1]) +
+		Method: fmt.Sprintf(`Boltzmann machines learn a vocabulary in which "olive" is "aceituna" from %g%% to %g%% of the time. With "olive" clamped, each is asked at temperature 1, and then annealed 64 times, of which the best end state gives its answer. `, 100*shares[0], 100*shares[len(shares)-1]) +
 			"Cooling all the units leads to the best whole state, hidden units included, and that need not hold the likeliest output. " +
 			fmt.Sprintf("The chart also shows settle's own search, which sums the hidden units out. Each point is of %d networks.", runs),
 		Command: "settle learn boltzmann translation -o translation.json",

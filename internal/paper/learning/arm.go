@@ -12,7 +12,7 @@ import (
 )
 
 func arm() claim.Claim {
-	const taught, near, few, most, uneven = 3000, 0.25, 0.35, 0.6, 0.2
+	const taught, near, few, most, uneven = 3000, 0.25, 0.35, 0.6, 0.25
 	return claim.Claim{
 		Name: "arm", Kind: claim.Statement, Section: matching,
 		Title: "The average of two good reaches misses",

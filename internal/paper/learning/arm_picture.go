@@ -21,7 +21,7 @@ func armPicture() plot.Row {
 		name            string
 		shoulder, elbow float64
 		hue             plot.Hue
-	}{{"one way", 65, -110, 1}, {"the other way", -45, 110, 3}, {"their average misses", 10, 0, 2}}
+	}{{"one way", 65, -110, 1}, {"the other way", -45, 110, 2}, {"their average: the tip overshoots", 10, 0, 3}}
 	for i, pose := range poses {
 		middle, tip := joints(pose.shoulder*degree, pose.elbow*degree)
 		average, label := i == 2, middle

@@ -21,7 +21,7 @@ func cxor() claim.Claim {
 			"on %.1f%% with one bit clamped, and on %.1f%% with two.", 100*oneClamped, 100*twoClamped),
 		Method: fmt.Sprintf("%d networks, with weights between visible and hidden units only, learn by %d settles in each phase, the low end of the paper's range. "+
 			"Each one's chance of a legal pattern at equilibrium is found exactly, over all ways to clamp one or two bits. "+
-			"No network with finite weights can reach 100%%, as never-perfect shows.", networks, settles),
+			"No network with finite weights can reach 100%%, as the correction never-perfect shows.", networks, settles),
 		Criterion: fmt.Sprintf("At least %d of the %d networks are legal at least %.1f%% of the time both free and with one bit clamped, and %.1f%% with two, "+
 			"and have an information gain below %g nats.", needed, networks, 100*oneClamped, 100*twoClamped, matched),
 		Command: "settle learn boltzmann cxor --procedure sampled --hidden 9 -o cxor.json",
@@ -32,29 +32,31 @@ func cxor() claim.Claim {
 			if err != nil {
 				return nil, err
 			}
-			tests := []plot.Layer{{Name: "free", Style: plot.Points}, {Name: "one bit clamped", Style: plot.Points}, {Name: "two clamped", Style: plot.Points}}
+			var tests [3][]float64 // By the number of bits clamped.
+			ours := plot.Layer{Name: "each network", Style: plot.Points}
+			theirs := plot.Layer{Name: "the paper", Style: plot.Points, Y: []float64{100, 100 * oneClamped, 100 * twoClamped}}
 			gains, good := plot.Layer{Style: plot.Points}, 0
 			for i, p := range results {
 				for clamped := range tests {
-					tests[clamped].Add(float64(i+1), 100*legalShare(p, clamped))
+					tests[clamped] = append(tests[clamped], 100*legalShare(p, clamped))
+					ours.Add(float64(clamped)+0.6*(float64(i)/(networks-1)-0.5), tests[clamped][i])
 				}
 				gains.Add(float64(i+1), gain(xorPatterns(), p))
-				if min(tests[0].Y[i], tests[1].Y[i]) >= 100*oneClamped && tests[2].Y[i] >= 100*twoClamped && gains.Y[i] < matched {
+				if min(tests[0][i], tests[1][i]) >= 100*oneClamped && tests[2][i] >= 100*twoClamped && gains.Y[i] < matched {
 					good++
 				}
 			}
-			x := plot.Axis{Label: "network"}
 			return &claim.Outcome{
 				Holds: good >= needed,
 				Measured: fmt.Sprintf("%d of %d networks met the criterion. The median was legal %.1f%% of the time running free (the paper: 100%%), "+
 					"%.1f%% with one bit clamped (%.1f%%) and %.1f%% with two (%.1f%%), with a gain of %.3f nats.",
-					good, networks, median(tests[0].Y), median(tests[1].Y), 100*oneClamped, median(tests[2].Y), 100*twoClamped, median(gains.Y)),
+					good, networks, median(tests[0]), median(tests[1]), 100*oneClamped, median(tests[2]), 100*twoClamped, median(gains.Y)),
 				Charts: []plot.Chart{{
-					Title: "Legal patterns", Layers: tests, X: x, Y: plot.Axis{Label: "% of trials", From: 96, To: 100},
-					Levels: []plot.Mark{{Name: "the paper, one bit clamped", At: 100 * oneClamped}, {Name: "the paper, two clamped", At: 100 * twoClamped}},
+					Title: "Legal patterns", Layers: []plot.Layer{ours, theirs},
+					X: plot.Axis{Label: "bits clamped", Names: []string{"none", "one", "two"}}, Y: plot.Axis{Label: "% of trials", From: 96, To: 100},
 				}, {
 					Title: "How evenly the four patterns come", Layers: []plot.Layer{gains}, Levels: []plot.Mark{{Name: "criterion", At: matched}},
-					X: x, Y: plot.Axis{Label: "information gain (nats)", To: matched},
+					X: plot.Axis{Label: "network"}, Y: plot.Axis{Label: "information gain (nats)", To: matched},
 				}},
 			}, nil
 		},

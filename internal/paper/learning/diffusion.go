@@ -20,7 +20,7 @@ func diffusionOrBoltzmann() claim.Claim {
 		Paper: `Symmetric diffusion networks "worked better in most cases, but this was not systematically studied".`,
 		Method: fmt.Sprintf("Both kinds learn translation and completion-XOR, with %d hidden units, the same number of settles, and 80 steps to a settle; all else is at its default. "+
 			"Each dot is the information gain of one of %d networks, so lower is better. "+
-			"It is exact for a Boltzmann machine at equilibrium, and estimated from settles for a diffusion network, whose readings below 0 are noise.", hidden, networks),
+			"It is exact for a Boltzmann machine at equilibrium, and estimated from settles for a diffusion network.", hidden, networks),
 		Command: "settle learn diffusion translation --epochs 3 -o translation.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 			outcome := &claim.Outcome{}

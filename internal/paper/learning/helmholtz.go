@@ -3,6 +3,7 @@ package learning
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
@@ -40,17 +41,18 @@ func helmholtz() claim.Claim {
 					good++
 				}
 			}
+			notBlank := 1 - math.Pow(1-barChance, allBars)
 			x := plot.Axis{Label: "machine", Names: numbered(networks)}
 			return &claim.Outcome{
 				Holds: good >= needed,
-				Measured: fmt.Sprintf("%d of %d machines met the criterion, and %d found all the bars. In the median, %.0f%% of dreams were legal.",
-					good, networks, complete, 100*median(shares)),
+				Measured: fmt.Sprintf("%d of %d machines met the criterion, and %d found all the bars. In the median, %.0f%% of dreams were legal, against %.0f%% of real displays.",
+					good, networks, complete, 100*median(shares), 100*notBlank),
 				Pictures: runs[0].picture("The first machine"),
 				Charts: []plot.Chart{
 					{Title: "Bars with a unit of their own", X: x, Y: plot.Axis{Label: "bars found", To: allBars}, Layers: []plot.Layer{{Style: plot.Bars, Y: found}}},
 					{
 						Title: "Dreams made of whole bars", X: x, Y: plot.Axis{Label: "share of dreams", To: 1},
-						Layers: []plot.Layer{{Style: plot.Points, Y: shares}}, Levels: []plot.Mark{{Name: "criterion", At: legal}},
+						Layers: []plot.Layer{{Style: plot.Points, Y: shares}}, Levels: []plot.Mark{{Name: "criterion", At: legal}, {Name: "real displays", At: notBlank}},
 					},
 				},
 			}, nil

@@ -15,14 +15,14 @@ func neverPerfect() claim.Claim {
 	lengths := []int{10, 30, 100, 300, 1000}
 	return claim.Claim{
 		Name: "never-perfect", Kind: claim.Correction, Section: matching, Equation: "Eq 17 and 28",
-		Title: "No errors in a test does not mean no errors",
+		Title: "A trained network can never be legal 100% of the time",
 		Paper: `Running free, every network that had learned completion-XOR "always generated one of the legal patterns, with no errors".`,
 		Method: fmt.Sprintf("By Eq 17, finite weights leave every pattern some probability. For each length of training, %d networks learn with exact phases, "+
-			"and their chance of an illegal pattern is enumerated. It falls without reaching 0, so 100%% can describe only a sample, such as 20 tests of 100 trials.", networks),
+			"and their chance of an illegal pattern is enumerated. It falls without reaching 0, so 100%% can describe only a sample, such as one of %d trials.", networks, trials),
 		Criterion: fmt.Sprintf("Every network's chance of an illegal pattern is above 0, while after the longest training its median is below %g.", rare),
 		Command:   "settle learn boltzmann cxor --hidden 9 -o cxor.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
-			errors, err := several(s, networks*len(lengths), func(i int, seed uint64) (illegal float64, err error) {
+			chances, err := several(s, networks*len(lengths), func(i int, seed uint64) (illegal float64, err error) {
 				p, err := learnCXOR(ctx, learn.Options{Epochs: lengths[i/networks], Seed: seed})
 				for pattern, chance := range p {
 					if xorPatterns()[pattern] == 0 {
@@ -35,10 +35,10 @@ func neverPerfect() claim.Claim {
 				return nil, err
 			}
 			each, middle, least := plot.Layer{Name: "each network", Style: plot.Points}, plot.Layer{Name: "median", Style: plot.Smooth}, 1.0
-			for i, illegal := range errors {
+			for i, illegal := range chances {
 				each.Add(float64(lengths[i/networks]), illegal)
 				if least = min(least, illegal); i%networks == 0 {
-					middle.Add(each.X[i], median(errors[i:i+networks]))
+					middle.Add(each.X[i], median(chances[i:i+networks]))
 				}
 			}
 			last := middle.Y[len(lengths)-1]

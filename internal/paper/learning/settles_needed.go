@@ -12,14 +12,14 @@ import (
 )
 
 func settlesNeeded() claim.Claim {
-	const networks, fewest, most, learned = 3, 125, 16000, 0.15
+	const networks, fewest, most, learned = 3, 125, 8000, 0.15
 	return claim.Claim{
 		Name: "settles-needed", Kind: claim.Finding, Section: generative, Equation: "Eq 28",
 		Title: "How many more settles does a larger problem need?",
 		Paper: "Completion-XOR took 10,000 to 100,000 settles in each phase. Whether larger problems would need dramatically more is not known.",
 		Method: fmt.Sprintf("Two families of problems grow: vocabularies of more word pairs, and parity on more bits, of which completion-XOR is the case of three. "+
 			"Networks, with two hidden units for each pattern and one more, learn afresh with %d settles, then twice as many, and so on up to %d. "+
-			"A problem counts as learned once most of %d networks have an information gain below %g nats. The steps are Adam's, which are faster than the paper's.", fewest, most, networks, learned),
+			"A problem counts as learned once most of %d networks have an information gain below %g nats. The steps are Adam's, not the paper's constant ones, and their size is not tuned to the problem.", fewest, most, networks, learned),
 		Command: "settle learn boltzmann cxor --procedure sampled --settles 2000 -o cxor.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 			outcome := &claim.Outcome{}
@@ -27,7 +27,7 @@ func settlesNeeded() claim.Claim {
 				name, unit string
 				sizes      []int
 				lines      func(int) []string
-			}{{"Vocabularies", "pairs", []int{2, 4, 8, 16}, vocabulary}, {"Parity", "bits", []int{2, 3, 4}, parity}} {
+			}{{"Vocabularies", "pairs", []int{2, 4, 8, 16}, vocabulary}, {"Parity", "bits", []int{3, 4, 5}, parity}} {
 				var curves []plot.Layer
 				var needs []string
 				for _, size := range family.sizes {

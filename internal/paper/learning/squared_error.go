@@ -63,6 +63,10 @@ func squaredError() claim.Claim {
 				offLine = max(offLine, math.Abs(stages.Y[i]-stages.Y[last]+(stages.X[i]-stages.X[last])/(2*scatter*scatter)))
 			}
 			miss := floats.Distance(answers, likeliest, 2) / math.Sqrt(shots)
+			const shown = 150
+			beyond := func(distances []float64) []float64 {
+				return floats.SubTo(make([]float64, shown), distances[:shown], likeliest[:shown])
+			}
 			return &claim.Outcome{
 				Holds: offLine < slopeError && miss < near,
 				Measured: fmt.Sprintf("As the mean squared error went from %.0f to %.0f m², the log density went from %.2f to %.2f, never more than %.0e off the line. "+
@@ -71,11 +75,11 @@ func squaredError() claim.Claim {
 					Title: "Error and likelihood are one measure", Layers: []plot.Layer{stages},
 					X: plot.Axis{Label: "mean squared error (m²)"}, Y: plot.Axis{Label: "mean log density of the shots"},
 				}, {
-					Title: "The network finds the centre of the scatter", Diagonal: true,
-					X: plot.Axis{Label: "likeliest distance (m)"}, Y: plot.Axis{Label: "distance (m)"},
+					Title: "The network finds the centre of the scatter", Levels: []plot.Mark{{At: 0}},
+					X: plot.Axis{Label: "likeliest distance (m)"}, Y: plot.Axis{Label: "metres beyond the likeliest distance"},
 					Layers: []plot.Layer{
-						{Name: "where a shell landed", Style: plot.Points, X: likeliest[:60], Y: landed[:60]},
-						{Name: "the network's answer", Style: plot.Points, X: likeliest[:60], Y: answers[:60]},
+						{Name: "where a shell landed", Style: plot.Points, X: likeliest[:shown], Y: beyond(landed)},
+						{Name: "the network's answer", Style: plot.Points, X: likeliest[:shown], Y: beyond(answers)},
 					},
 				}},
 			}, nil

@@ -25,7 +25,7 @@ func symmetry() claim.Claim {
 		Run: func(_ context.Context, s claim.Setting) (*claim.Outcome, error) {
 			printed, gap := twoWeights(s.Seed, trials, apart, 0)
 			decayed, rest := twoWeights(s.Seed, trials, apart, decay)
-			x, y := plot.Axis{Label: "trials"}, plot.Axis{Label: "weight", From: -1, To: 6}
+			x, y := plot.Axis{Label: "trials"}, plot.Axis{Label: "weight", From: -1, To: 8}
 			return &claim.Outcome{
 				Holds:    math.Abs(gap-apart) < unmoved && math.Abs(rest) < closed,
 				Measured: fmt.Sprintf("After %d trials the gap of %g was %.3f under the printed rule, and %.3f with decay.", trials, apart, gap, rest),

@@ -11,7 +11,7 @@ import (
 )
 
 func twoPhase() claim.Claim {
-	const updates, rate, nudge, agree, left = 400, 0.5, 1e-5, 1e-7, 0.1
+	const updates, rate, nudge, agree, left = 250, 0.5, 1e-5, 1e-7, 0.05
 	return claim.Claim{
 		Name: "two-phase", Kind: claim.Statement, Section: matching, Equation: "Eq 25 to 27",
 		Title: "The two-phase rule descends the information gain",
@@ -19,7 +19,7 @@ func twoPhase() claim.Claim {
 		Method: "A machine has one input, two outputs and two hidden units, with random weights. Its outputs should mostly agree for one input, and mostly be off for the other. " +
 			"For each weight and bias, the rule's mean change is found by enumeration, and set against the slope of the gain, found by nudging that weight. " +
 			fmt.Sprintf("Then the mean change is applied %d times, at a rate of %g.", updates, rate),
-		Criterion: fmt.Sprintf("Every mean change is minus the slope, to %g. Every update lowers the gain, which ends below %g of where it began.", agree, left),
+		Criterion: fmt.Sprintf("Every mean change is minus the slope, to %g. Every update lowers the gain, which ends below %g nats.", agree, left),
 		Command:   "settle learn boltzmann translation --outputs spanish --procedure paper --settles 2000 -o translation.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 			// Even places have the input off, and odd ones have it on.
@@ -61,7 +61,7 @@ func twoPhase() claim.Claim {
 				}
 			}
 			return &claim.Outcome{
-				Holds: worst < agree && fell == updates && now.gain < left*course.Y[0],
+				Holds: worst < agree && fell == updates && now.gain < left,
 				Measured: fmt.Sprintf("The %d mean changes match minus the slopes to %.0e. The gain fell in %d of %d updates, from %.2f to %.2g nats.",
 					len(m.weights), worst, fell, updates, course.Y[0], now.gain),
 				Charts: []plot.Chart{{

@@ -23,13 +23,13 @@ func wrongPrior() claim.Claim {
 		Command: "settle learn mdl bars --prior pools --hidden 16 -o pools.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 			names := []string{"0.01", "0.05", "0.2", "0.5", "pools"}
-			found, lengths := plot.Layer{Style: plot.Bars}, plot.Layer{Style: plot.Bars}
+			found, lengths := plot.Layer{Style: plot.Bars}, plot.Layer{Style: plot.Points}
 			var results []string
 			outcome := &claim.Outcome{}
 			for _, name := range names {
-				settings := map[string]string{"sparsity": name}
+				prior, settings := "a rate of "+name, map[string]string{"sparsity": name}
 				if name == "pools" {
-					settings = map[string]string{"prior": name}
+					prior, settings = name, map[string]string{"prior": name}
 				}
 				runs, err := learnBars(ctx, s, networks, "mdl", learn.Options{Hidden: []int{hidden}, Settings: settings})
 				if err != nil {
@@ -43,7 +43,7 @@ func wrongPrior() claim.Claim {
 				}
 				counts, _ := barsFound(runs)
 				found.Y, lengths.Y = append(found.Y, median(counts)), append(lengths.Y, median(bits))
-				results = append(results, fmt.Sprintf("%g and %.1f under %s", median(counts), median(bits), name))
+				results = append(results, fmt.Sprintf("%s gave %g bars and %.1f bits", prior, median(counts), median(bits)))
 				if name == "pools" {
 					outcome.Pictures = runs[0].picture("Two pools")
 				}
@@ -51,7 +51,7 @@ func wrongPrior() claim.Claim {
 			independent := side * side * entropy(1-(1-barChance)*(1-barChance))
 			causes := allBars * entropy(barChance)
 			x := plot.Axis{Label: "prior: the expected rate, or pools", Names: names}
-			outcome.Measured = fmt.Sprintf("Bars found, and bits to a display, were %s. The true causes take %.1f bits, and independent pixels %.1f.",
+			outcome.Measured = fmt.Sprintf("As priors, %s. The true causes take %.1f bits to a display, and independent pixels %.1f.",
 				strings.Join(results, "; "), causes, independent)
 			outcome.Charts = []plot.Chart{
 				{Title: "Bars with a unit of their own", X: x, Y: plot.Axis{Label: "bars found", To: allBars}, Layers: []plot.Layer{found}},
