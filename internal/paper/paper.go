@@ -17,11 +17,15 @@ import (
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/paper/claim"
+	"settle.example/settle/internal/paper/conclusion"
+	"settle.example/settle/internal/paper/inference"
+	"settle.example/settle/internal/paper/learning"
+	"settle.example/settle/internal/paper/perception"
 )
 
 // Claims returns every claim, in the paper's order.
 func Claims() []claim.Claim {
-	return slices.Concat[[]claim.Claim]()
+	return slices.Concat(inference.Claims(), perception.Claims(), learning.Claims(), conclusion.Claims())
 }
 
 // Names lists the claims' names.
