@@ -36,8 +36,8 @@ figure's data as CSV. The whole paper takes a minute or two.
 Name claims to check only those; then files are written only with -o.
 If a claim or a correction does not hold, the exit code is 3.`,
 		Example: `  settle reproduce --list
-  settle reproduce FIRSTCLAIM
-  settle reproduce FIRSTCLAIM -o report --seed 1`,
+  settle reproduce silent-dog
+  settle reproduce silent-dog -o report --seed 1`,
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return paper.Names(), cobra.ShellCompDirectiveNoFileComp
 		},
