@@ -14,7 +14,7 @@ var absentEvidence = claim.Claim{
 	Paper: "The probability of the evidence is printed as a product over the clues that are present. " +
 		"Each clue that is absent must also contribute its chance of being absent, as the paper allows only later, in Eq 6.",
 	Method: threeCluesText + "Both forms of the likelihood are put into Eq 2, and compared with exact inference. " +
-		"They agree only when every clue is present.",
+		"They agree when every clue is present, or when the absent ones happen to cancel, as in 100.",
 	Criterion: mended("The posterior"),
 	Command:   "settle infer holmes -e scarf=yes -e bark=no",
 	Run:       runAbsentEvidence,

@@ -16,9 +16,8 @@ var anySchedule = claim.Claim{
 	Name: "any-schedule", Kind: claim.Finding, Section: aScene,
 	Title: "Is there a schedule for any problem?",
 	Paper: "No really good policy for lowering the temperature is known that does not depend on the problem, and tuning one by hand seems inappropriate.",
-	Method: fmt.Sprintf("%d grids of %d × %d units have random weights, which are then multiplied by a scale. Each is annealed once, by 64 chains for %d sweeps, and the best state found is compared with the exact best. ", grids, gridSide, gridSide, coolingSweeps) +
-		"The library measures its own schedule in a short survey, which is extra work. One rival suits a scale of 1, and the other spreads its sweeps over all the scales. " +
-		"Scale is only one of the ways in which problems differ.",
+	Method: fmt.Sprintf("%d grids of %d × %d units have random weights, which are then multiplied by a scale: just one of the ways in which problems differ. Each is annealed once, by 64 chains for %d sweeps, and the best state found is compared with the exact best. ", grids, gridSide, gridSide, coolingSweeps) +
+		"The library measures its own schedule in a short survey, which is extra work. One rival suits a scale of 1, and the other spreads its sweeps over all the scales.",
 	Command: "settle best cube --method anneal --sweeps 100",
 	Run:     runAnySchedule,
 }
@@ -27,10 +26,7 @@ const grids, gridSide, coolingSweeps = 8, 16, 100
 
 func runAnySchedule(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 	scales := []float64{0.001, 0.01, 0.1, 1, 10, 100, 1000}
-	wide := []float64{1000}
-	for wide[len(wide)-1] > 1e-4 {
-		wide = append(wide, wide[len(wide)-1]/2)
-	}
+	wide := []float64{1000, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0.0001}
 	schedules := [][]float64{nil, {0.8, 0.05}, wide}
 	layers := []plot.Layer{{Name: "self-tuned"}, {Name: "fixed, 0.8 to 0.05"}, {Name: "fixed, 1000 to 0.0001"}}
 	for k := range layers {
@@ -61,9 +57,12 @@ func runAnySchedule(ctx context.Context, s claim.Setting) (*claim.Outcome, error
 			}
 		}
 	}
-	span := func(l plot.Layer) string { return fmt.Sprintf("%.2f to %.2f", slices.Min(l.Y), slices.Max(l.Y)) }
+	span := func(l plot.Layer) string {
+		low, high := fmt.Sprintf("%.1f", slices.Min(l.Y)), fmt.Sprintf("%.1f", slices.Max(l.Y))
+		return either(low == high, low+" throughout", low+" to "+high)
+	}
 	return &claim.Outcome{
-		Measured: fmt.Sprintf("Across scales from %g to %g, the self-tuned schedule falls short of the best goodness by %s, in units of the scale. "+
+		Measured: fmt.Sprintf("Across scales from %g to %g, and in units of the scale, the self-tuned schedule falls short of the best goodness by %s. "+
 			"The one made for a scale of 1 falls short by %s, and the one that covers all scales by %s.",
 			scales[0], scales[len(scales)-1], span(layers[0]), span(layers[1]), span(layers[2])),
 		Charts: []plot.Chart{{

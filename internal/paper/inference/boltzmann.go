@@ -15,7 +15,7 @@ var boltzmann = claim.Claim{
 	Title: "A stochastic network visits each state as Eq 17 says",
 	Paper: "If each visited unit turns on with probability logistic(net/T), the network escapes any local maximum, and at equilibrium " +
 		"is in each state in proportion to exp(goodness/T). At T = 1 it matches the probabilities of whole interpretations.",
-	Method: fmt.Sprintf("A random network of five units starts in a random state, and the probability of each state is followed exactly for %d cycles of that rule. ", boltzmannCycles) +
+	Method: fmt.Sprintf("A ring of five units, with weights of both signs, starts in a random state, and the probability of each state is followed exactly for %d cycles of that rule. ", boltzmannCycles) +
 		fmt.Sprintf("The library also runs the network itself, a unit at a time, and draws %d states. Both are compared with Eq 17 at three temperatures.", boltzmannRows),
 	Criterion: fmt.Sprintf("In total variation, the followed distribution is within %g of Eq 17, and the drawn states within %g.", followedError, drawnError),
 	Command:   "settle sample cube --updates pool -n 20",
@@ -30,7 +30,10 @@ const (
 
 func runBoltzmann(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 	r := random(s)
-	w := tangle(r, 5, 1.5)
+	w := unwired(0.3, -0.2, 0.1, -0.4, 0)
+	for i, weight := range []float64{1.5, -1, 0.8, 1.2, -0.6} {
+		w.balance(i, (i+1)%5, weight)
+	}
 	m, err := w.model()
 	if err != nil {
 		return nil, err

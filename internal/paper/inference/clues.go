@@ -19,7 +19,7 @@ type clues struct {
 
 var threeClues = clues{prior: 0.3, ifTrue: []float64{0.9, 0.7, 0.2}, ifFalse: []float64{0.2, 0.4, 0.6}}
 
-const threeCluesText = "A hypothesis has prior 0.3. Three clues are present with chances 0.9, 0.7 and 0.2 if it is true, and 0.2, 0.4 and 0.6 if not. "
+const threeCluesText = "A hypothesis has prior 0.3, and three clues are present with chances 0.9, 0.7 and 0.2 if it is true, and 0.2, 0.4 and 0.6 if not. "
 
 func (c clues) odds() float64 { return c.prior / (1 - c.prior) }
 

@@ -20,7 +20,7 @@ var detectingEquilibrium = claim.Claim{
 	Paper: "Probability matching is guaranteed only at equilibrium, and the author knows of no procedure for telling when that has been reached.",
 	Method: fmt.Sprintf("The library compares many copies of a network, and calls it settled when it is 95%% sure that every probability is within %g; it never sees the answer. ", promise) +
 		fmt.Sprintf("Random networks of %d units, from weak to strong, run a unit at a time for %d sweeps, and each verdict is checked by listing all states. ", judgedUnits, judgedSweeps) +
-		"They then run again with small blocks and tempering allowed, until the rule stops them. No such rule can see a state that none of the copies reaches.",
+		"Half of them run again with small blocks and tempering allowed, until the rule stops them. No such rule can see a state that none of the copies reaches.",
 	Command: "settle infer asia -e xray=yes -e dysp=yes --updates pool --seed 1",
 	Run:     runDetectingEquilibrium,
 }
@@ -42,6 +42,9 @@ func runDetectingEquilibrium(ctx context.Context, s claim.Setting) (*claim.Outco
 		inBlocks.MaxBlock = 4 // Too small to cover the network, which would make every draw exact.
 		if err := fixed.judge(ctx, w, strength, inTurn); err != nil {
 			return nil, err
+		}
+		if k%2 == 0 {
+			continue // The second run costs far more than the first.
 		}
 		if err := free.judge(ctx, w, strength, inBlocks); err != nil {
 			return nil, err

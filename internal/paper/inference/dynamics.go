@@ -60,7 +60,7 @@ func (w wiring) certainly(state int) []float64 {
 	return p
 }
 
-const trapText = "Four units all support each other (weights 2, biases −2.5). All on is the best state, with goodness 2, but all off is a local maximum, with goodness 0. "
+const trapText = "Four units all support each other (weights 2, biases −2.5), so that all on is the best state, with goodness 2, but all off is a local maximum, with goodness 0. "
 
 func trap() wiring {
 	w := unwired(0.5, 0.5, 0.5, 0.5)

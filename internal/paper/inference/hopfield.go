@@ -60,6 +60,7 @@ func runHopfield(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		peaks += count(better == 0)
 		summits += count(g[state] > best[0].LogWeight-exactly)
 		if ends[g[state]]++; ends[g[state]] <= 2 && len(shown) < 6 {
+			course.Name = fmt.Sprint("climb ", len(shown)+1)
 			shown = append(shown, course)
 		}
 	}

@@ -15,7 +15,7 @@ var independence = claim.Claim{
 	Title: "Without conditional independence, the unit is wrong",
 	Paper: "A unit wired from each clue's own probabilities will not in general give the posterior, " +
 		"unless the clues are independent once the hypothesis is known.",
-	Method: "A hypothesis has prior 0.3. Two witnesses each say yes with chance 0.8 if it is true, and 0.2 if not. " +
+	Method: "A hypothesis has prior 0.3, and two witnesses each say yes with chance 0.8 if it is true, and 0.2 if not. " +
 		"Some of the time the second merely repeats the first, which changes neither one's own record, and so none of the unit's weights. " +
 		"The unit then counts one piece of evidence twice.",
 	Criterion: fmt.Sprintf("With no repeating, the unit is within %g of the posterior. Its error grows with the repeating, to more than %g.", exactly, plainly),

@@ -38,6 +38,7 @@ func runOneAtATime(ctx context.Context, _ claim.Setting) (*claim.Outcome, error)
 	}
 	o := correctedStates(2, "Eq 17", eq17, together, inTurn)
 	o.Charts[0].Layers[1].Name, o.Charts[0].Layers[2].Name = "together", "one at a time"
-	o.Measured = fmt.Sprintf("Eq 17 gives the four states %.2f, and updating together %.2f. One at a time is within %.1g of Eq 17.", eq17, together, misplaced(inTurn, eq17))
+	o.Measured = fmt.Sprintf("By Eq 17 the two agree with probability %.2f. Updated together they agree with %.2f; one at a time, they are within %.1g of Eq 17.",
+		eq17[0b00]+eq17[0b11], together[0b00]+together[0b11], misplaced(inTurn, eq17))
 	return o, nil
 }

@@ -14,7 +14,7 @@ var onlyTrees = claim.Claim{
 	Title: "Contingencies give the right weights only along a tree",
 	Paper: "Eq 14 multiplies the contingencies of all pairs. That is exact only for the neighbours in a tree. " +
 		"In any other network of pairwise weights, the odds and contingencies must be taken with all other hypotheses false.",
-	Method: chainText + "A ring joins its ends too, and has biases of −2. The chain is rebuilt from the contingencies of all its pairs, and the ring from those of its neighbours. " +
+	Method: chainText + "The chain is rebuilt from the contingencies of all its pairs, and a ring (its ends joined, biases −2) from those of its neighbours. " +
 		"Both count a dependence twice, once directly and once by way of the others. Each is then rebuilt from the states with at most two hypotheses true.",
 	Criterion: "For both networks: " + strings.ToLower(mended(wholeDistribution)),
 	Command:   "settle compile cube",
@@ -46,7 +46,7 @@ func runOnlyTrees(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) 
 				alone.join(i, j, math.Log(p[1<<i|1<<j]*p[0]/(p[1<<i]*p[1<<j])))
 			}
 		}
-		o := correctedStates(n, "true", p, fromPairs(p, n, c.linked).equilibrium(1), alone.equilibrium(1))
+		o := correctedStates(n, "exact", p, fromPairs(p, n, c.linked).equilibrium(1), alone.equilibrium(1))
 		chart := o.Charts[0]
 		// Half a page is too narrow to name sixteen states.
 		chart.Title, chart.X = c.name, plot.Axis{Label: "state, from all false (0) to all true (15)", From: -0.5, To: 15.5}

@@ -70,7 +70,7 @@ func correctedChain(ctx context.Context, world wiring, misprint func(w wiring, p
 	w := fromPairs(truth, 4, neighbours)
 	corrected := w.equilibrium(1)
 	misprint(w, truth)
-	return correctedStates(4, "true", truth, w.equilibrium(1), corrected), nil
+	return correctedStates(4, "exact", truth, w.equilibrium(1), corrected), nil
 }
 
 const wholeDistribution = "The distribution over whole states, in total variation,"
@@ -83,7 +83,7 @@ func correctedStates(n int, name string, truth, printed, corrected []float64) *c
 		Holds:    before > plainly && after < exactly,
 		Charts: []plot.Chart{{
 			Title:  "The probability of each interpretation",
-			X:      plot.Axis{Label: fmt.Sprintf("hypotheses 1 to %d (1 is true)", n), Names: patterns(n)},
+			X:      plot.Axis{Label: fmt.Sprintf("the %d hypotheses, in order (1 is true)", n), Names: patterns(n)},
 			Y:      plot.Axis{Label: "probability"},
 			Layers: []plot.Layer{bars(name, truth...), bars("as printed", printed...), bars("corrected", corrected...)},
 		}},
