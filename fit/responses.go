@@ -3,6 +3,7 @@ package fit
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -188,6 +189,14 @@ func (e *experiment) fitRule(ctx context.Context, s sample, d rules.Design, mode
 		return f, err
 	}
 
+	// With lapses to explain its errors, a rule with an infinite exponent is a step function.
+	// Its likelihood is all ledges, across which a profile gives intervals that are far too narrow.
+	if e.options.Lapse && slices.ContainsFunc(f.Parameters, func(p Parameter) bool { return math.IsInf(p.Value, 1) }) {
+		for i, name := range names {
+			f.Parameters[i] = unidentified(name)
+		}
+		return f, nil
+	}
 	df := solution.Design.Free - nested.Design.Free
 	for factor := range e.Factors {
 		switch q := r.Factor(factor); {

@@ -30,6 +30,7 @@ const (
 
 // Goodness tests the fit against the saturated model. DF is 0 if nothing is left to test.
 // Where cells are too sparse for chi-square, it refits tables drawn from the fitted model.
+// That is approximate too: near ceiling it rejects a true model about 7% of the time at P < 0.05.
 func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 	c, predicted := s.climber, s.Predicted()
 	df := len(c.counts)*(len(c.p)-1) - s.Design.Free

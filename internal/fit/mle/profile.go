@@ -47,7 +47,7 @@ func (s *Solution) Intervals(quantities []Quantity) ([]Estimate, error) {
 			return nil, err
 		}
 		if p.higher == nil || moves == 10 {
-			s.Converged = s.Converged && p.higher == nil
+			s.Converged = s.Converged && p.higher == nil && !p.stuck
 			return estimates, nil
 		}
 		s.peaks = append(s.peaks, p.higher)
@@ -62,6 +62,7 @@ type profile struct {
 	axis   axis
 	record float64   // The G2 that a point must beat to replace the solution.
 	higher []float64 // Such a point.
+	stuck  bool      // Some refit did not converge, so an interval may be too narrow.
 }
 
 func (p *profile) estimate(q Quantity) Estimate {
@@ -104,7 +105,8 @@ func (p *profile) estimate(q Quantity) Estimate {
 // rise refits theta with the quantity held, and returns how far G2 is above its least.
 func (p *profile) rise(theta []float64, g goal) float64 {
 	g.held, g.enough = &p.axis, math.Inf(-1)
-	deviance, _ := p.climber.climb(theta, g)
+	deviance, converged := p.climber.climb(theta, g)
+	p.stuck = p.stuck || !converged
 	if deviance < p.record {
 		p.record, p.higher = deviance, slices.Clone(theta)
 	}
@@ -155,7 +157,7 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 			next = limit
 		}
 		p.foresee(trial, theta, recent, before, (next-last)/(last-earlier), math.Abs(next-last) <= math.Abs(next-x))
-		r := p.rise(trial, goal{x: next, tolerance: roughTolerance, floor: p.Deviance, slack: 1e-4})
+		r := p.refit(trial, theta, next, cut)
 		before, recent, trial = recent, trial, before
 		root := math.Sqrt(r)
 		found := math.Abs(root-target) < 5e-4
@@ -165,8 +167,11 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 		} else {
 			outside, bracketed = next, true
 		}
-		if found || bracketed && math.Abs(outside-x) < 1e-7*math.Abs(x)+1e-14 {
+		if found {
 			break
+		}
+		if bracketed && math.Abs(outside-x) < 1e-6*min(math.Abs(x), math.Abs(limit-x))+1e-13*(1+math.Abs(x)) {
+			return outside, cut // A cliff, which another ridge may pass.
 		}
 		secant := next + (target-root)*(next-last)/(root-lastRoot)
 		moved := math.Abs(next - last)
@@ -190,6 +195,29 @@ func (p *profile) walk(theta []float64, x, rise, limit, cut float64) (end, endRi
 	return x, rise
 }
 
+// refit moves trial to the best point at x, and returns its rise. Far out on the plateaus, logits
+// may balance each other so finely that only scaling all those of the point inside keeps the fit.
+func (p *profile) refit(trial, inside []float64, x, cut float64) float64 {
+	m, g := p.climber.model, goal{x: x, tolerance: roughTolerance, floor: p.Deviance, slack: 1e-4}
+	rise, from := p.rise(trial, g), p.axis.at(inside)
+	if rise < cut+0.1 || m.Concave || !p.axis.Odds || x*from <= 0 || !slices.ContainsFunc(inside, func(x float64) bool { return math.Abs(x) > 8 }) {
+		return rise
+	}
+	scaled := slices.Clone(inside)
+	for i, param := range m.Params {
+		if param == Logit {
+			scaled[i] *= x / from
+		} else if !param.Linear {
+			scaled[i] /= x / from
+		}
+	}
+	if lower := p.rise(scaled, g); lower < rise {
+		copy(trial, scaled)
+		return lower
+	}
+	return rise
+}
+
 // foresee sets where the next refit starts: on the line through the two latest solutions,
 // if that is a short step, and otherwise at the last one inside the interval.
 func (p *profile) foresee(start, inside, recent, before []float64, ratio float64, nearer bool) {
@@ -211,7 +239,7 @@ func (p *profile) elsewhere(theta []float64, x, rise float64) (other []float64, 
 	if m.Concave {
 		return nil, 0
 	}
-	starts := [][]float64{m.Starts[0]}
+	starts := [][]float64{m.Starts[0], theta}
 	if soft := m.soften(theta); !slices.Equal(soft, theta) {
 		starts = append(starts, soft)
 	}
@@ -236,28 +264,4 @@ func (m *Model) soften(theta []float64) []float64 {
 		}
 	}
 	return soft
-}
-
-// Proportion returns the estimate of a probability from its own count alone, as Intervals would.
-func Proportion(count, total float64) Estimate {
-	value := count / total
-	switch count {
-	case 0:
-		return Estimate{0, 0, -math.Expm1(-boundCut / 2 / total), AtBound}
-	case total:
-		return Estimate{1, math.Exp(-boundCut / 2 / total), 1, AtBound}
-	}
-	end := func(outside float64) float64 {
-		inside := value
-		for range 50 {
-			p := (inside + outside) / 2
-			if cellDeviance([]float64{count, total - count}, []float64{p, 1 - p}, total) < interiorCut {
-				inside = p
-			} else {
-				outside = p
-			}
-		}
-		return inside
-	}
-	return Estimate{value, end(0), end(1), Estimated}
 }

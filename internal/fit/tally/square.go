@@ -120,7 +120,7 @@ func sumsUp(columns []*table.Column, rows int) bool {
 				sum += x
 			}
 		}
-		if x := number(columns[last].Text(row)); x != sum && x != sum+first {
+		if x := number(columns[last].Text(row)); x != sum && x != sum+first && (row < rows-1 || rows < 3) { // The corner may be empty.
 			return false
 		}
 		total += sum

@@ -1,0 +1,40 @@
+package rules
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"settle.example/settle/internal/fit/mle"
+)
+
+func TestSlopesMatchFiniteDifferences(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	check := func(name string, m *mle.Model, responses int) {
+		theta := make([]float64, len(m.Params))
+		for i := range theta {
+			theta[i] = 0.1 + 0.8*random.Float64()
+		}
+		oracle := mle.Differenced(m.Params, func(theta []float64, cell int, p []float64) { m.Predict(theta, cell, p, nil) })
+		for cell, uses := range m.Uses {
+			p, got, want := make([]float64, responses), make([]float64, len(uses)*responses), make([]float64, len(theta)*responses)
+			m.Predict(theta, cell, p, got)
+			oracle(theta, cell, p, want)
+			for i, slope := range want {
+				if u := slices.Index(uses, i/responses); u >= 0 {
+					slope -= got[u*responses+i%responses]
+				}
+				if !(math.Abs(slope) < 1e-7) {
+					t.Errorf("%s, %d responses, cell %d: parameter %d is off by %g", name, responses, cell, i/responses, slope)
+				}
+			}
+		}
+	}
+	for _, responses := range []int{2, 4} {
+		d := Design{[]int{2, 3, 1}, responses, [][]int{{0, 0, 0}, {1, 2, -1}, {-1, 1, 0}, {1, -1, -1}, {-1, -1, -1}}}
+		check("product", &Product(d, true, true).Model, responses)
+		check("mixture", &Mixture(d, true, true).Model, responses)
+	}
+	check("Luce", Luce(3, [][2]int{{0, 1}, {0, 2}, {1, 2}}, true), 2)
+}
