@@ -37,7 +37,7 @@ type ReaderOptions struct {
 	// Updates is [settle.Block], the default, under which each sweep is an independent draw, or
 	// [settle.Pool]: letters start from their features, and the word and they are drawn in turn.
 	Updates settle.Updates
-	// Temperature and Maximize are as in [Options].
+	// These set its policy, as in [Options].
 	Temperature float64
 	Maximize    bool
 

@@ -89,23 +89,22 @@ func (r tinyReader) each(display int, yield func(word, letters string, p float64
 	}
 }
 
-func (r tinyReader) joint(display int, ask string) (chances map[string]float64, total float64) {
-	chances = map[string]float64{}
+func (r tinyReader) joint(display int, ask string) map[string]float64 {
+	chances := map[string]float64{}
 	r.each(display, func(answer, letters string, p float64) {
 		if ask == "letter2" {
 			answer = letters[1:]
 		}
 		chances[answer] += p
-		total += p
 	})
-	return chances, total
+	return chances
 }
 
 // tinyScore sums over all displays. The subject's response is drawn from its belief to a power.
 func tinyScore(world, subject tinyReader, ask string, power float64) (accuracy, logLoss float64) {
 	for display := range 81 {
-		truth, _ := world.joint(display, ask)
-		belief, _ := subject.joint(display, ask)
+		truth := world.joint(display, ask)
+		belief := subject.joint(display, ask)
 		top, total := 0.0, 0.0
 		for _, b := range belief {
 			top = max(top, b)
@@ -211,7 +210,7 @@ func TestReaderAfterOneSweep(t *testing.T) {
 	// Under pool updates, letters are drawn from their features, and then a word from those.
 	right := 0.0
 	for display := range 81 {
-		truth, _ := tinyWorld.joint(display, "word")
+		truth := tinyWorld.joint(display, "word")
 		starts, totals, all := map[string]float64{}, map[string]float64{}, 0.0
 		tinyWorld.each(display, func(_, letters string, p float64) { totals[letters] += p })
 		for letters := range totals {

@@ -83,9 +83,10 @@ func keepLeadingWords(r *Result, shown []int) {
 	for i, c := range r.Worst {
 		r.Worst[i].Ideal, r.Worst[i].Subject = cut(c.Ideal), cut(c.Subject)
 	}
-	var answers []string
+	all := r.Answers
+	r.Answers = nil
 	for _, i := range kept {
-		answers = append(answers, r.Answers[i])
+		r.Answers = append(r.Answers, all[i])
 	}
-	r.Answers = append(answers, bayes.Others)
+	r.Answers = append(r.Answers, bayes.Others)
 }
