@@ -20,7 +20,7 @@ var pseudowords = claim.Claim{
 		"As inhibition weakens, more of MAVE's neighbours are on together, and each lends its support.",
 	Criterion: fmt.Sprintf("With g = −%g the network settles, MAVE has over %g words on at once on average, "+
 		"and A is on more often in HAVE and in MAVE than in XAQJ, by over %g.", weak, severalWords, helped),
-	Command: "settle read 'K AE ?' --lexicon spoken --font spoken --model boltzmann --word-inhibition 1 --seed 1",
+	Command: "settle read MAVE --model ia1981",
 	Run:     runPseudowords,
 }
 

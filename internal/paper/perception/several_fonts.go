@@ -42,7 +42,7 @@ func runSeveralFonts(ctx context.Context, s claim.Setting) (*claim.Outcome, erro
 			if err != nil {
 				return nil, err
 			}
-			bars[k].Y = append(letter.Y, state.Network)
+			bars[k].Y = append(bars[k].Y, state.Network)
 		}
 	}
 

@@ -49,10 +49,10 @@ func runWellFormed(ctx context.Context, _ claim.Setting) (*claim.Outcome, error)
 			100*printed.Y[len(printed.Y)-1], corrected.Y[0], corrected.Y[1], corrected.Y[2], furthest),
 		Charts: []plot.Chart{{
 			Title: "As printed: inhibition alone", Layers: []plot.Layer{printed},
-			X: plot.Axis{Label: "Inhibition, −g", Log: true}, Y: plot.Axis{Label: "Probability of ill-formed states", To: 1},
+			X: plot.Axis{Label: "Inhibition, −g", Log: true}, Y: plot.Axis{Label: "Ill-formed share", To: 1},
 		}, {
 			Title: "Corrected: below the diagonal, the bound is kept", Layers: []plot.Layer{corrected}, Diagonal: true,
-			X: plot.Axis{Label: "Bound asked for", Log: true}, Y: plot.Axis{Label: "Probability of ill-formed states", Log: true},
+			X: plot.Axis{Label: "Bound asked for", Log: true}, Y: plot.Axis{Label: "Ill-formed share", Log: true},
 		}},
 	}, nil
 }

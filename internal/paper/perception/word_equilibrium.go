@@ -26,7 +26,7 @@ var wordEquilibrium = claim.Claim{
 		"A cycle updates every unit in turn, under weights so strong that ill-formed states all but never occur; or every pool; " +
 		"or every pool at each of a ladder of temperatures, for that many times the work; or word and letters as one block. " +
 		"On the right, 512 chains start with no word on: at equilibrium their share would lie on the dashed line.",
-	Command: "settle read '?AVE' --updates pool --sweeps 100 --seed 1",
+	Command: "settle read '?AVE' --updates pool --chains 64 --sweeps 30 --seed 1",
 	Run:     runWordEquilibrium,
 }
 
