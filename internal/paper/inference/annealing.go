@@ -50,7 +50,7 @@ func runAnnealing(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) 
 		Holds: rising(cooled.Y) && cooled.Y[last] > annealSure && max(warm.Y[last], cold.Y[last]) < annealSure && failures.Y[last] > annealDoubt,
 		Charts: []plot.Chart{
 			{Title: "Ending in the best state", X: x, Y: plot.Axis{Label: "probability", To: 1}, Layers: []plot.Layer{cooled, warm, cold}},
-			{Title: "Annealing's failures dwindle slowly", X: x, Y: plot.Axis{Label: "probability of another state", Log: true}, Layers: []plot.Layer{failures}},
+			{Title: "Annealing's failures dwindle slowly", X: x, Y: plot.Axis{Label: "probability", Log: true}, Layers: []plot.Layer{failures}},
 		},
 	}, nil
 }

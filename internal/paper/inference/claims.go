@@ -19,7 +19,7 @@ func Claims() []claim.Claim {
 
 		softmaxPool, twoRivals, luce, feedforward, grossberg, policies, averaging,
 
-		exponent, qPrime, onlyTrees, symmetry, logWeights, goodness, gradient, hopfield,
+		exponent, qPrime, onlyTrees, symmetry, logContingency, goodness, gradient, hopfield,
 		boltzmann, oneAtATime, coldLimit, coldTrap, annealing, anySchedule,
 		detectingEquilibrium, hundredCycles, subjective,
 	}

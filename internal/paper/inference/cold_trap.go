@@ -37,8 +37,8 @@ func runColdTrap(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) {
 		Measured: fmt.Sprintf("Equilibrium takes %.0f cycles at T = 1, and %.0f at T = %g: %.0f times as long.", warm, cold, trapCold, cold/warm),
 		Holds:    rising(waits.Y) && cold < most && cold > trapSlowing*warm,
 		Charts: []plot.Chart{{
-			Title: "Escaping a local maximum",
-			X:     plot.Axis{Label: "coldness, 1/T"}, Y: plot.Axis{Label: "cycles to equilibrium", Log: true},
+			Title: "Time to equilibrium, from a local maximum",
+			X:     plot.Axis{Label: "coldness, 1/T"}, Y: plot.Axis{Label: "cycles", Log: true},
 			Layers: []plot.Layer{waits},
 		}},
 	}, nil

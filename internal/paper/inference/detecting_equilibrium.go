@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -91,18 +90,10 @@ func (v verdicts) String() string {
 func (v verdicts) chart(title string) plot.Chart {
 	v.settled.Name, v.settled.Style = "called settled", plot.Points
 	v.refused.Name, v.refused.Style = "refused", plot.Points
-	// A frozen network can be right to many places, which would squeeze the errors that matter.
-	const floor = 1e-4
-	for _, l := range []*plot.Layer{&v.settled, &v.refused} {
-		l.Y = slices.Clone(l.Y)
-		for i := range l.Y {
-			l.Y[i] = max(l.Y[i], floor)
-		}
-	}
 	return plot.Chart{
 		Title:  title,
 		X:      plot.Axis{Label: "strength of the weights", Log: true},
-		Y:      plot.Axis{Label: fmt.Sprintf("largest true error (shown from %g)", floor), Log: true, From: floor, To: 1},
+		Y:      plot.Axis{Label: "true error", Log: true, From: 0.001, To: 1},
 		Layers: []plot.Layer{v.settled, v.refused}, Levels: []plot.Mark{{Name: "promised", At: promise}},
 	}
 }

@@ -7,17 +7,17 @@ import (
 
 // dynamics is the paper's stochastic rule, followed without sampling: it moves the probability of
 // every state at once, as if infinitely many copies of the network were running.
-type dynamics struct {
-	units int
-	flip  []float64 // For each state and unit, the chance that an update picks that unit and changes it.
-}
+//
+// It holds, for each unit and state, the chance that an update picks that unit and changes it.
+type dynamics [][]float64
 
 func (w wiring) dynamics(temperature float64) dynamics {
-	d := dynamics{units: len(w.bias)}
-	for state := range 1 << d.units {
-		for i := range d.units {
+	d := make(dynamics, len(w.bias))
+	for i := range d {
+		d[i] = make([]float64, 1<<len(d))
+		for state := range d[i] {
 			towards := 1 - 2*bit(state, i)
-			d.flip = append(d.flip, logistic(towards*w.net(state, i)/temperature)/float64(d.units))
+			d[i][state] = logistic(towards*w.net(state, i)/temperature) / float64(len(d))
 		}
 	}
 	return d
@@ -25,16 +25,18 @@ func (w wiring) dynamics(temperature float64) dynamics {
 
 // cycle returns the distribution after as many updates as there are units, each of a unit picked at random.
 func (d dynamics) cycle(p []float64) []float64 {
-	p, next := slices.Clone(p), make([]float64, len(p))
-	for range d.units {
-		for state, share := range p {
-			for i := range d.units {
-				other := state ^ 1<<i
-				share += float64(p[other]*d.flip[other*d.units+i]) - float64(p[state]*d.flip[state*d.units+i])
+	p, next := slices.Clone(p), slices.Clone(p)
+	for range d {
+		for i, flip := range d {
+			unit := 1 << i
+			for on := unit; on < len(p); on = (on + 1) | unit {
+				off := on - unit
+				flow := float64(p[off]*flip[off]) - float64(p[on]*flip[on])
+				next[on] += flow
+				next[off] -= flow
 			}
-			next[state] = share
 		}
-		p, next = next, p
+		copy(p, next)
 	}
 	return p
 }

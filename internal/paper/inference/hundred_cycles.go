@@ -60,11 +60,11 @@ func runHundredCycles(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 		Measured: fmt.Sprintf("The example holmes took %d cycles, and the Necker cube %d. With weights of up to %s, the numbers of random networks that took under 100 were %s, out of %d.",
 			len(courses[0].Y)-1, len(courses[1].Y)-1, listed(strengths), listed(quick), timedNetworks),
 		Charts: []plot.Chart{{
-			Title: "Two examples", X: plot.Axis{Label: "cycle"}, Y: plot.Axis{Label: "probability misplaced", Log: true},
+			Title: "Two examples: probability on the wrong states", X: plot.Axis{Label: "cycle", To: 100}, Y: plot.Axis{Label: "misplaced", Log: true},
 			Layers: courses, Levels: []plot.Mark{{Name: "equilibrium", At: arrived}},
 		}, {
-			Title: "Random networks", X: plot.Axis{Label: "strength of the weights"},
-			Y:      plot.Axis{Label: fmt.Sprintf("cycles to equilibrium (cut off at %d)", mostCycles), Log: true},
+			Title: fmt.Sprintf("Random networks: time to equilibrium, cut off at %d", mostCycles), X: plot.Axis{Label: "strength of the weights"},
+			Y:      plot.Axis{Label: "cycles", Log: true},
 			Layers: []plot.Layer{each, median}, Levels: []plot.Mark{{Name: "100 cycles", At: 100}},
 		}},
 	}, nil

@@ -19,7 +19,7 @@ var independence = claim.Claim{
 		"Some of the time the second merely repeats the first, which changes neither one's own record, and so none of the unit's weights. " +
 		"The unit then counts one piece of evidence twice.",
 	Criterion: fmt.Sprintf("With no repeating, the unit is within %g of the posterior. Its error grows with the repeating, to more than %g.", exactly, plainly),
-	Command:   "settle infer xor -e left=up -e right=up",
+	Command:   "settle audit xor --observe left,right --ask light --learner bayes --examples 200",
 	Run:       runIndependence,
 }
 

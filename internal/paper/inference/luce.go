@@ -21,7 +21,7 @@ var luce = claim.Claim{
 		fmt.Sprintf("Two logogens add the same logs to extreme-value noise, and the higher one responds, %d times in each condition. ", logogenTrials) +
 		"The lines are softmax, and the dots the logogens.",
 	Criterion: fmt.Sprintf("Luce's rule and the FLMP are within %g of softmax, and the logogens within %g.", exactly, logogenError),
-	Command:   "settle circuit da=0.85,ba=-0.5",
+	Command:   "settle fit syllables --factors voice,face --absent none --response da --trials trials --model flmp,additive",
 	Run:       runLuce,
 }
 

@@ -53,7 +53,7 @@ func runPolicies(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) {
 		Holds: rising(line.Y) && miss < policyError,
 		Charts: []plot.Chart{{
 			Title: "Naming a character from seven noisy bits",
-			X:     plot.Axis{Label: "temperature", Log: true}, Y: plot.Axis{Label: "chance of being right", To: 0.8},
+			X:     plot.Axis{Label: "temperature", Log: true, From: coldest, To: 4 * hottest}, Y: plot.Axis{Label: "chance of being right", To: 0.8},
 			Layers: []plot.Layer{line},
 			Levels: []plot.Mark{{Name: "guessing", At: guess}, {Name: "matching", At: match}, {Name: "the best choice", At: best}},
 		}},

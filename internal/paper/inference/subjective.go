@@ -21,7 +21,7 @@ var subjective = claim.Claim{
 		"Experience mends the first error, and not the second.",
 	Criterion: fmt.Sprintf("In total variation, the chain is off by more than %g after %d examples, and by less than %g after %d. The light is still off by more than %g.",
 		learnedError, fewExamples, learnedError, manyExamples, structuralError),
-	Command: "settle infer xor -e left=up",
+	Command: "settle audit xor --observe left,right --ask light --learner bayes --examples 20",
 	Run:     runSubjective,
 }
 

@@ -6,8 +6,8 @@ import (
 	"settle.example/settle/internal/paper/claim"
 )
 
-var logWeights = claim.Claim{
-	Name: "log-weights", Kind: claim.Correction, Section: aScene, Equation: "Eq 15",
+var logContingency = claim.Claim{
+	Name: "log-contingency", Kind: claim.Correction, Section: aScene, Equation: "Eq 15",
 	Title: "A weight is the log of a contingency",
 	Paper: "After Eq 15, the weight between two hypotheses is said to equal their contingency. It must equal the log of it, as it does for one unit.",
 	Method: chainText + "A network is wired from the chain's own odds and contingencies, with each kind of weight between neighbours. " +
