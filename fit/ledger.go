@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/fit/tally"
@@ -46,6 +47,7 @@ func newLedger(t *table.Table, response, count, by string) (*ledger, error) {
 		}
 	}
 	if by == "" {
+		l.warnOfTotals()
 		return l, nil
 	}
 	if l.by, err = l.claim(by); err != nil {
@@ -58,6 +60,17 @@ func newLedger(t *table.Table, response, count, by string) (*ledger, error) {
 	}
 	l.people, l.warnings = labels.Responses.Names, append(l.warnings, labels.Warnings...)
 	return l, nil
+}
+
+// warnOfTotals looks in the first column, where a spreadsheet marks such rows, and which a pooled fit may never read.
+func (l *ledger) warnOfTotals() {
+	first := l.t.Columns[0]
+	for row := 0; l.counts != nil && row < l.t.Len(); row++ {
+		if text := first.Text(row); slices.Contains([]string{"total", "totals", "grand total", "sum", "all", "overall"}, strings.ToLower(text)) {
+			l.warnings = append(l.warnings, fmt.Sprintf("line %d: the row marked %q is read as data; delete it if it holds totals", l.t.Line(row), text))
+			return
+		}
+	}
 }
 
 // claim finds a column that has no other job yet.

@@ -23,14 +23,15 @@ type casebook struct {
 	asked           int
 	states          []string
 	evidence, reply *bind.Evidence
-	pools           []int32 // Of the evidence.
+	columns         []int32 // The pool of each column of evidence.
+	pools           []int32 // The same in the model's order, so that the table's makes no difference.
 	index           map[string]int
 	cases           []posed
 }
 
 // posed is one case.
 type posed struct {
-	levels    []string // The state of each column of evidence, or nothing.
+	levels    []string // The state of each variable that is evidence, or nothing.
 	posterior []float64
 	gaps      []float64 // How far each state's log posterior is below the greatest.
 }
@@ -103,10 +104,11 @@ func (b *casebook) bind(o *TemperatureOptions) (err error) {
 			return err
 		}
 		var columns []string
-		columns, b.pools = b.evidence.Columns()
-		answer := slices.Index(b.pools, int32(b.asked))
+		columns, b.columns = b.evidence.Columns()
+		answer := slices.Index(b.columns, int32(b.asked))
 		if answer < 0 {
 			b.warnings = append(b.warnings, b.evidence.Warnings...)
+			b.pools = slices.Sorted(slices.Values(b.columns))
 			return nil
 		}
 		b.warnings = append(b.warnings, "column "+fault.List(columns[answer:answer+1])+" names the variable that was asked, so it is not used as evidence")
@@ -118,13 +120,13 @@ func (b *casebook) bind(o *TemperatureOptions) (err error) {
 func (b *casebook) pose(ctx context.Context, row int, given bool) (int, error) {
 	var key []byte
 	levels := make([]string, len(b.pools))
-	for column, pool := range b.pools {
-		state, err := b.evidence.State(row, column)
+	for i, pool := range b.pools {
+		state, err := b.evidence.State(row, slices.Index(b.columns, pool))
 		if err != nil {
 			return 0, err
 		}
 		if key = binary.AppendVarint(key, int64(state)); state >= 0 {
-			levels[column] = graph.Of(b.model).Pools[pool].States[state]
+			levels[i] = graph.Of(b.model).Pools[pool].States[state]
 		}
 	}
 	if i, seen := b.index[string(key)]; seen || !given {

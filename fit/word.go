@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -101,7 +102,9 @@ func (q *question) predict(theta, p, slopes []float64, scratch *[]float64) {
 
 func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit, error) {
 	labels := func(i int) []string { return s.items[i].levels }
-	asked := s.conditions(person, labels)
+	asked := s.conditions(person, func(i int) []string {
+		return slices.Insert(slices.Clone(labels(i)), 0, strings.ToUpper(s.items[i].stimulus))
+	})
 	width, df := 0, 0
 	for _, i := range asked {
 		width, df = max(width, len(s.items[i].answers)), df+len(s.items[i].answers)-1

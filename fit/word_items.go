@@ -26,9 +26,11 @@ type stimulusList struct {
 	positions                        []float64
 
 	glimpses map[string]*bayes.Glimpse
-	lengths  map[int]*wordsOfLength
-	index    map[query]int
-	items    []question
+	// Stimuli that show the same features are one condition, named by the first.
+	displays, spellings map[string]string
+	lengths             map[int]*wordsOfLength
+	index               map[query]int
+	items               []question
 }
 
 // wordsOfLength is what all the stimuli of one length share.
@@ -61,6 +63,7 @@ func readStimuli(reader *word.Reader, t *table.Table, o *WordOptions) (*stimulus
 	s := &stimulusList{
 		ledger: l, reader: reader, nonwords: o.Nonwords,
 		glimpses: map[string]*bayes.Glimpse{}, lengths: map[int]*wordsOfLength{}, index: map[query]int{},
+		displays: map[string]string{}, spellings: map[string]string{},
 	}
 	if err := s.findColumns(o); err != nil {
 		return nil, err
@@ -144,8 +147,15 @@ func (s *stimulusList) item(row int) (_ int, err error) {
 		if q.Glimpse, err = bayes.Show(s.reader, q.stimulus, s.nonwords); err != nil {
 			return 0, err
 		}
-		s.glimpses[q.stimulus] = q.Glimpse
+		display, err := q.Script.Parse(q.stimulus)
+		if err != nil {
+			return 0, err
+		}
+		key := fmt.Sprint(display)
+		s.displays[key] = cmp.Or(s.displays[key], q.stimulus)
+		s.glimpses[q.stimulus], s.spellings[q.stimulus] = q.Glimpse, s.displays[key]
 	}
+	q.stimulus = s.spellings[q.stimulus]
 	position, target, foil := cell(s.position), cell(s.target), cell(s.foil)
 	if position != "" {
 		at := s.positions[row]

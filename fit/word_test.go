@@ -150,6 +150,14 @@ func TestWordAccuraciesThatTheDesignCannotIdentify(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfOneStimulusAreOneCondition(t *testing.T) {
+	const rows = "who,stimulus,response,n\n1,PAR,CAR,4\n1,BAT,BAT,5\n1,%s,CAT,2\n"
+	want, got := fitReports(t, typedTable(t, fmt.Sprintf(rows, "BAT")))[0], fitReports(t, typedTable(t, fmt.Sprintf(rows, "bat")))[0]
+	if got.LogLikelihood != want.LogLikelihood || len(got.Cells) != len(want.Cells) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
 func TestWordsNamesTheCauseOfBadInput(t *testing.T) {
 	for row, want := range map[string]string{
 		"CAT,,,,DOG,1":    `typed.csv:3: the response "DOG" is not in the lexicon`,

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -32,14 +33,17 @@ func Fits(r render.Fits) *Figure {
 	more, about := fans(r)
 	if few := r.Few(); len(few) > 1 {
 		more, about = estimates(few), "Each participant's estimate, with its 95% interval."
+		if slices.ContainsFunc(few, func(f rules.Fit) bool { return f.Parameters[0].Value > greatestShown }) {
+			about += " A triangle is one that is off the scale."
+		}
 	}
 	if len(scatters) == 1 && len(more) == 0 {
 		more = strengths(r.Of(r.Rules()[0]))
 	}
-	if len(scatters) == 1 && len(more) == 1 {
-		f.Rows = []Row{{Caption: caption, Height: squareSide(2), Panels: append(scatters, more...)}}
+	if len(scatters) == 1 && (len(more) == 1 || len(more) == 2) {
+		f.Rows = []Row{{Caption: caption, Height: squareSide(1 + len(more)), Panels: append(scatters, more...)}}
 		if about != "" {
-			f.Rows[0].Caption = "Left: a perfect fit lies on the dashed line. Right: " + about
+			f.Rows[0].Caption = "Left: a perfect fit lies on the dashed line. Right: " + strings.ToLower(about[:1]) + about[1:]
 		}
 		return f
 	}
@@ -86,7 +90,7 @@ func agreement(rule string, fits []rules.Fit) *gonum.Plot {
 	diagonal := Level(0, grey)
 	diagonal.F = func(x float64) float64 { return x }
 	crowd := math.Sqrt(float64(len(points)))
-	p.Add(diagonal, Dots(points, Tint(Colour(0), min(max(7/crowd, 0.2), 0.8)), vg.Length(min(max(24/crowd, 1.3), 2.8))))
+	p.Add(diagonal, Dots(points, Tint(Colour(0), min(max(10/crowd, 0.2), 0.8)), vg.Length(min(max(32/crowd, 1.4), 2.8))))
 	shareAxis(&p.X)
 	shareAxis(&p.Y)
 	return p
@@ -101,10 +105,13 @@ func estimates(fits []rules.Fit) (panels []*gonum.Plot) {
 			q.Name = f.Participant
 			column = append(column, q)
 		}
-		chart := Chart{Title: first.Name, X: Axis{Label: "participant"}}
+		chart := Chart{Title: strings.ReplaceAll(first.Name, "_", " "), X: Axis{Label: "participant"}}
+		if len(column) > mostNamed {
+			slices.SortStableFunc(column, func(a, b rules.Parameter) int { return cmp.Compare(a.Value, b.Value) })
+			chart.X.Label = "participants, in order of their estimates"
+		}
 		if first.Name == "temperature" {
-			chart.Title, chart.Y.To, chart.Levels = "", 1.1, []Mark{{Name: "matching", At: 1}}
-			chart.Y.Label = "temperature (0 is maximising)"
+			chart.Y, chart.Levels = Axis{Label: "0 is maximising, and 1 matching", To: 1.1}, []Mark{{At: 1}}
 		}
 		panels = append(panels, intervals(chart, column))
 	}
@@ -125,19 +132,21 @@ func strengths(fits []rules.Fit) []*gonum.Plot {
 	return []*gonum.Plot{intervals(chart, parameters)}
 }
 
-const mostNamed = 20
+const (
+	mostNamed     = 20
+	greatestShown = 5
+)
 
 // intervals adds parameters to a chart. What is too great for it, as a temperature may be,
 // runs to the panel's edge, where a triangle stands for the estimate.
 func intervals(c Chart, parameters []rules.Parameter) *gonum.Plot {
-	const greatest = 5
 	values, reach := Layer{Style: Points}, newExtent(c.Y)
 	for i, q := range parameters {
-		if q.Value <= greatest {
+		if q.Value <= greatestShown {
 			values.Add(float64(i), q.Value)
 		}
 		c.X.Names = append(c.X.Names, q.Name)
-		reach.cover(min(q.Low, greatest), min(q.High, greatest))
+		reach.cover(min(q.Low, greatestShown), min(q.High, greatestShown))
 	}
 	if c.Layers = []Layer{values}; reach.low < reach.high {
 		c.Y.From, c.Y.To = reach.low, reach.high
@@ -149,18 +158,20 @@ func intervals(c Chart, parameters []rules.Parameter) *gonum.Plot {
 		if low, high := max(q.Low, p.Y.Min), min(q.High, p.Y.Max); low <= high {
 			bars.Points, bars.HalfWidths = append(bars.Points, plotter.XY{X: float64(i), Y: (low + high) / 2}), append(bars.HalfWidths, (high-low)/2)
 		}
-		if q.Value > greatest {
+		if q.Value > greatestShown {
 			beyond.XYs = append(beyond.XYs, plotter.XY{X: float64(i), Y: p.Y.Max})
 		}
 	}
 	p.Add(bars, beyond)
-	nameTicks(&p.X, c.X.Names)
+	if p.X.Tick.Marker = (gonum.ConstantTicks{}); len(parameters) <= mostNamed {
+		nameTicks(&p.X, c.X.Names)
+	}
 	return p
 }
 
 // nameTicks labels categories at 0, 1, 2…, aslant if they would collide, and only some if they are many.
 func nameTicks(axis *gonum.Axis, names []string) {
-	const room, longest vg.Length = 270, 90
+	const room, longest vg.Length = 190, 90 // The narrowest axis, and the widest label.
 	step := (len(names) + mostNamed - 1) / mostNamed
 	var ticks gonum.ConstantTicks
 	var widest vg.Length

@@ -27,23 +27,23 @@ func fans(r render.Fits) (panels []*gonum.Plot, caption string) {
 	if len(r.Responses) > 2 {
 		models, first = models[:1], 0
 	}
+	// Every panel has the levels in one order, and so in the same colours.
+	guide, along := newFan(r.Of(models[0]), first), 0
+	levels := [2][]string{guide.levels(0, r.Absent), guide.levels(1, r.Absent)}
+	if len(levels[1]) > len(levels[0]) {
+		along = 1
+	}
+	if len(levels[1-along]) > mostCurves {
+		return nil, ""
+	}
 	for _, rule := range models {
 		for response := first; response < min(len(r.Responses), mostResponses); response++ {
-			f := newFan(r.Of(rule), response)
-			along, across := 0, 1
-			levels := [2][]string{f.levels(0, r.Absent), f.levels(1, r.Absent)}
-			if len(levels[1]) > len(levels[0]) {
-				along, across = 1, 0
-			}
-			if len(levels[across]) > mostCurves {
-				return nil, ""
-			}
 			p := NewPanel(string(rule), drawable(r.Factors[along]), drawable("P("+r.Responses[response]+")"))
-			f.add(p, along, levels, r.Absent)
+			newFan(r.Of(rule), response).add(p, along, levels, r.Absent)
 			panels = append(panels, p)
-			caption = "Dots are observed and lines predicted, for each level of " + r.Factors[across]
 		}
 	}
+	caption = "Dots are observed and lines predicted, for each level of " + r.Factors[1-along]
 	if r.People() > 1 {
 		caption += ", over all participants"
 	}
