@@ -11,7 +11,7 @@ func TestEveryRouteGivesTheSameEquilibrium(t *testing.T) {
 	w.balance(0, 1, 4)
 	agree := 0.5 / (1 + math.Exp(-2))
 	want := []float64{agree, 0.5 - agree, 0.5 - agree, agree}
-	library, err := w.joint(t.Context(), 1)
+	library, err := w.joint(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -21,7 +21,7 @@ var oneAtATime = claim.Claim{
 func runOneAtATime(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) {
 	w := unwired(0, 0)
 	w.balance(0, 1, 4)
-	eq17, err := w.joint(ctx, 1)
+	eq17, err := w.joint(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -35,7 +35,7 @@ func runOnlyTrees(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) 
 		{"The chain", chain(), allPairs},
 		{"The ring", ring, func(i, j int) bool { return ring.weight[i][j] != 0 }},
 	} {
-		p, err := c.world.joint(ctx, 1)
+		p, err := c.world.joint(ctx)
 		if err != nil {
 			return nil, err
 		}

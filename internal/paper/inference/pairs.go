@@ -63,7 +63,7 @@ func chain() wiring {
 
 // correctedChain rebuilds a chain of four from its pairs, once as corrected and once with a misprint put back.
 func correctedChain(ctx context.Context, world wiring, misprint func(w wiring, p []float64)) (*claim.Outcome, error) {
-	truth, err := world.joint(ctx, 1)
+	truth, err := world.joint(ctx)
 	if err != nil {
 		return nil, err
 	}

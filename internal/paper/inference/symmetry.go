@@ -32,7 +32,7 @@ func runSymmetry(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		for i := range n {
 			w.bias[i] += within(r, 1.5)
 		}
-		p, err := w.joint(ctx, 1)
+		p, err := w.joint(ctx)
 		if err != nil {
 			return nil, err
 		}

@@ -137,13 +137,13 @@ func (w wiring) equilibrium(temperature float64) []float64 {
 	return softmax(w.goodnesses(), temperature)
 }
 
-// joint asks the library for the exact probability of each state of the wiring.
-func (w wiring) joint(ctx context.Context, temperature float64) ([]float64, error) {
+// joint asks the library for the exact probability of each state of the wiring, at temperature 1.
+func (w wiring) joint(ctx context.Context) ([]float64, error) {
 	m, err := w.model()
 	if err != nil {
 		return nil, err
 	}
-	return joint(ctx, m, temperature)
+	return joint(ctx, m, 1)
 }
 
 // joint returns the exact probability of each state of a small model whose variables have two states.
