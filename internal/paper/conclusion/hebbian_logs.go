@@ -19,7 +19,7 @@ import (
 const farOff, closeBy = 0.1, 0.05
 
 var logWeights = claim.Claim{
-	Name: "log-weights", Kind: claim.Correction, Section: section, Equation: "Eq 31",
+	Name: "hebbian-logs", Kind: claim.Correction, Section: section, Equation: "Eq 31",
 	Title: "The word network needs the logs of what Eq 31 learns",
 	Paper: "The learned weights are “the very sorts of quantities” from which the optimal word network was built.",
 	Method: "Two units learn patterns of 16 bits, from two equally likely causes that turn each bit on with probability 0.9 or 0.1. " +
