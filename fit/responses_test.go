@@ -87,13 +87,14 @@ func TestRecoveryAndComparison(t *testing.T) {
 }
 
 func TestCoverage(t *testing.T) {
-	cases := []observer{{model: fit.FLMP, supports: threeWay}, {model: fit.FLMP, supports: ceiling}, {model: fit.Additive, supports: ceiling}}
-	for _, o := range observers {
-		o.supports = moderate
-		cases = append(cases, o)
-	}
-	cases = append(cases, observer{model: fit.Weighted, supports: ceiling, factors: [2]float64{1, 1}})
-	for i, o := range cases {
+	for i, o := range []observer{
+		{model: fit.FLMP, supports: threeWay},
+		{model: fit.FLMP, supports: ceiling},
+		{model: fit.Additive, supports: ceiling},
+		{model: fit.Weighted, supports: moderate, factors: [2]float64{0.6, 1.3}},
+		{model: fit.Single, supports: moderate, factors: [2]float64{0.3, 0.7}},
+		{model: fit.FLMP, supports: moderate, lapse: 0.1},
+	} {
 		// Some 1,000 intervals each, so that 92% and 98% are about four standard errors from 95%.
 		data, options := o.simulate(t, 100, 24, uint64(i))
 		result, truth := responses(t, data, options), o.truth()
