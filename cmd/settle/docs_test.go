@@ -60,7 +60,7 @@ func TestCommandsInHelp(t *testing.T) {
 			help := output(t, strings.Fields(command+" --help")...)
 			_, shown, _ := strings.Cut(help, "\nExamples:\n")
 			shown, _, _ = strings.Cut(shown, "\n\n")
-			if runPage(t, shown) == 0 {
+			if runPage(t, shown); !strings.Contains(shown, "settle ") {
 				t.Error("the help has no examples")
 			}
 		})

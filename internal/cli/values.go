@@ -69,6 +69,16 @@ func seed(to *uint64) pflag.Value {
 	}}
 }
 
+func port(to *uint16) pflag.Value {
+	return value[uint16]{to, "N", func(text string) (uint16, error) {
+		n, err := strconv.ParseUint(text, 10, 16)
+		if err != nil {
+			return 0, errors.New("it must be a whole number from 0 to 65535")
+		}
+		return uint16(n), nil
+	}}
+}
+
 // noLimit is the library's timeout for a run that may take as long as it needs.
 const noLimit time.Duration = -1
 

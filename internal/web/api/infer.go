@@ -1,0 +1,55 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/plot"
+	"settle.example/settle/internal/render"
+)
+
+type inferRequest struct {
+	given
+	seeded
+	Query       []string       `json:"query"`
+	Method      settle.Method  `json:"method"`
+	Updates     settle.Updates `json:"updates"`
+	Temperature float64        `json:"temperature"`
+	Tolerance   float64        `json:"tolerance"`
+	Chains      int            `json:"chains"`
+	Sweeps      int            `json:"sweeps"`
+	MaxBlock    int            `json:"max_block"`
+	LogZ        bool           `json:"log_z"`
+	Timeout     float64        `json:"timeout_seconds"`
+}
+
+func infer(ctx context.Context, j *job, r *inferRequest) (reply, error) {
+	m, inputs, err := r.open(j)
+	if err != nil {
+		return reply{}, err
+	}
+	options := settle.InferOptions{
+		Query: r.Query, Method: r.Method, Updates: r.Updates, Temperature: r.Temperature, Tolerance: r.Tolerance,
+		Chains: r.Chains, Sweeps: r.Sweeps, MaxBlock: r.MaxBlock, LogZ: r.LogZ, Seed: r.seed(), Timeout: seconds(r.Timeout),
+	}
+	var trace plot.Trace
+	if j.drawing {
+		options.Record = trace.Record
+	} else if j.events != nil {
+		options.Record = func(sofar *settle.Result) { j.events.progress(sofar) }
+	}
+	result, err := settle.Infer(ctx, m, options)
+	if err != nil {
+		return reply{}, err
+	}
+	result.Run.Inputs = inputs
+	answer := reply{report: render.Posterior{Result: result}}
+	if result.Network != nil {
+		answer.figure = func() *plot.Figure { return trace.Figure(result) }
+	}
+	return answer, nil
+}
+
+// seconds converts a timeout. The server's own limit ends a run long before the cap.
+func seconds(s float64) time.Duration { return time.Duration(min(s, 1e9) * float64(time.Second)) }

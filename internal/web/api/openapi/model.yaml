@@ -1,0 +1,118 @@
+paths:
+  /model:
+    post:
+      operationId: outline
+      summary: Check a model, and list its variables and links
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [model]
+              properties:
+                model: {$ref: "#/components/schemas/Source"}
+      responses:
+        "200":
+          description: What it takes to draw the model.
+          headers: {Settle-Warning: {$ref: "#/components/headers/Warning"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [name, directed, variables, links]
+                properties:
+                  name: {type: string}
+                  directed: {type: boolean}
+                  variables:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, states]
+                      properties:
+                        name: {type: string}
+                        states: {$ref: "#/components/schemas/Names"}
+                        hidden: {type: boolean}
+                        observed: {type: string, description: By the file's own evidence.}
+                        likelihood: {type: array, items: {type: number}}
+                  links:
+                    description: Pairs of indices into the variables, with the parent first if there is one.
+                    type: array
+                    items: {type: array, minItems: 2, maxItems: 2, items: {type: integer}}
+        default: {$ref: "#/components/responses/Problem"}
+  /infer:
+    post:
+      operationId: infer
+      summary: Find each variable's probabilities, as `settle infer` does
+      description: Progress events are results so far. Check `settled` before using the network's estimates.
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [model]
+              properties:
+                model: {$ref: "#/components/schemas/Source"}
+                evidence: {$ref: "#/components/schemas/Evidence"}
+                likelihoods: {$ref: "#/components/schemas/Likelihoods"}
+                query: {$ref: "#/components/schemas/Names"}
+                method: {type: string, default: both, enum: [both, network, exact]}
+                updates: {type: string, default: auto, enum: [auto, pool, block, tempered, mean-field]}
+                temperature: {type: number, default: 1}
+                tolerance: {type: number, default: 0.01}
+                chains: {type: integer}
+                sweeps: {type: integer}
+                max_block: {type: integer, default: 4096}
+                log_z: {type: boolean}
+                timeout_seconds: {type: number, default: 60}
+                seed: {$ref: "#/components/schemas/Seed"}
+      responses:
+        "200":
+          description: The posterior.
+          headers: {Settle-Warning: {$ref: "#/components/headers/Warning"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Posterior"}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  schemas:
+    Posterior:
+      description: What was not computed is absent, and what is not finite is null.
+      type: object
+      required: [model, variables, run]
+      properties:
+        model: {type: string}
+        evidence: {$ref: "#/components/schemas/Evidence"}
+        seed: {type: integer}
+        settled: {type: boolean, description: "With 95% confidence, every probability is within the tolerance of equilibrium."}
+        stopped: {type: string, description: Why the run ended.}
+        basis: {type: string, description: The evidence that the chains reached every likely state.}
+        doubt: {type: string, description: Why the network has not settled.}
+        advice: {type: string}
+        updates: {type: string}
+        chains: {type: integer}
+        sweeps: {type: integer}
+        log_evidence: {type: number, nullable: true}
+        variables:
+          type: array
+          items:
+            type: object
+            required: [name, states]
+            properties:
+              name: {type: string}
+              rhat: {type: number, nullable: true}
+              ess: {type: number, nullable: true}
+              states:
+                type: array
+                items:
+                  type: object
+                  required: [name]
+                  properties:
+                    name: {type: string}
+                    network: {type: number, nullable: true}
+                    error: {type: number, nullable: true, description: A 95% half-width.}
+                    exact: {type: number, nullable: true}
+        run: {$ref: "#/components/schemas/Run"}

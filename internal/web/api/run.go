@@ -1,0 +1,192 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"mime"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/plot"
+	"settle.example/settle/internal/render"
+)
+
+// job is one request's run, as a route sees it.
+type job struct {
+	drawing  bool    // The figure is wanted, so whatever it needs must be recorded.
+	events   *stream // Nil unless the reply is streamed.
+	warnings []string
+}
+
+// warn passes on what a command would write to standard error.
+func (j *job) warn(warnings ...string) { j.warnings = append(j.warnings, warnings...) }
+
+// reply is what a route returns.
+type reply struct {
+	value  any                 // The JSON of a route that has no command.
+	report render.Report       // Otherwise, the command's report.
+	figure func() *plot.Figure // Nil if there is none.
+}
+
+// contentTypes lists the values of ?format=.
+var contentTypes = map[string]string{
+	render.JSON:  "application/json",
+	events:       "application/x-ndjson",
+	render.Table: "text/plain; charset=utf-8",
+	render.CSV:   "text/csv; charset=utf-8",
+	render.XLSX:  "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+	"svg":        "image/svg+xml",
+	"png":        "image/png",
+	"pdf":        "application/pdf",
+}
+
+// run makes a handler of a route. The route's context ends when the client goes away, asks
+// it to stop, or has had its time.
+func run[Request any](s *server, route func(context.Context, *job, *Request) (reply, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		format := cmp.Or(r.URL.Query().Get("format"), render.JSON)
+		if contentTypes[format] == "" {
+			Refuse(w, http.StatusBadRequest, fault.New("there is no format %q", format).WithHint("use json, events, table, csv, xlsx, svg, png or pdf"))
+			return
+		}
+		if !s.admit(w, r) {
+			return
+		}
+		defer func() { <-s.turns }()
+		var request Request
+		if !s.decode(w, r, &request) {
+			return
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), s.Limits.Time)
+		defer cancel()
+		_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(s.Limits.Time + transferTime))
+
+		j := &job{drawing: slices.Contains(plot.Formats(), format)}
+		if format == events {
+			j.events = s.openStream(w, cancel)
+			defer s.streams.Delete(j.events.id)
+		}
+		answer, err := route(ctx, j, &request)
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			cut := fault.New("the run reached the server's limit of %v", s.Limits.Time).WithHint("the command line has no such limit")
+			if j.warn(cut.Message); err != nil {
+				err = cut
+			}
+		}
+		if j.events != nil {
+			j.events.close(answer, j.warnings, err)
+		} else {
+			answer.send(w, format, j.warnings, err)
+		}
+	}
+}
+
+// transferTime keeps a client that stalls from holding its turn for ever.
+const transferTime = time.Minute
+
+// admit waits for a turn to run, or refuses. The body is not read until then.
+func (s *server) admit(w http.ResponseWriter, r *http.Request) bool {
+	if r.ContentLength > s.Limits.Bytes {
+		s.refuseSize(w)
+		return false
+	}
+	select {
+	case s.turns <- struct{}{}:
+		return true
+	case <-time.After(s.Limits.Waiting):
+		w.Header().Set("Retry-After", "5")
+		Refuse(w, http.StatusTooManyRequests, fault.New("the server is busy with %s, which is its limit", render.Count(s.Limits.Runs, "run")).
+			WithHint("stop one, or try again when one has ended"))
+	case <-r.Context().Done():
+	}
+	return false
+}
+
+func (s *server) refuseSize(w http.ResponseWriter) {
+	Refuse(w, http.StatusRequestEntityTooLarge, fault.New("the request is above the limit of %s", render.Count(int(s.Limits.Bytes), "byte")).
+		WithHint("gzip the file, or use the command line"))
+}
+
+// decode reads a request, or refuses it. A key that it does not know is an error.
+func (s *server) decode(w http.ResponseWriter, r *http.Request, request any) bool {
+	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind != "application/json" {
+		Refuse(w, http.StatusUnsupportedMediaType, fault.New("the request must be JSON").WithHint("send the header Content-Type: application/json"))
+		return false
+	}
+	control := http.NewResponseController(w)
+	_ = control.SetReadDeadline(time.Now().Add(transferTime))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.Limits.Bytes))
+	_ = control.SetReadDeadline(time.Time{})
+	if _, large := errors.AsType[*http.MaxBytesError](err); large {
+		s.refuseSize(w)
+		return false
+	}
+	if err == nil {
+		err = strictly(body, request)
+	}
+	if err != nil {
+		Refuse(w, http.StatusBadRequest, fault.New("cannot read the request: %s", strings.TrimPrefix(err.Error(), "json: ")).
+			WithHint("%sopenapi.json describes it", Root))
+	}
+	return err == nil
+}
+
+func strictly(text []byte, to any) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(to)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fault.New("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	if err == nil && decoder.More() {
+		return errors.New("text follows its end")
+	}
+	return err
+}
+
+func (r reply) json() any {
+	if r.report != nil {
+		return r.report.Value()
+	}
+	return r.value
+}
+
+// send writes a reply whole, or else the error.
+func (r reply) send(w http.ResponseWriter, format string, warnings []string, err error) {
+	var body bytes.Buffer
+	if err == nil {
+		err = r.write(&body, format)
+	}
+	if err != nil {
+		Refuse(w, http.StatusUnprocessableEntity, err)
+		return
+	}
+	// Clients refuse a reply with many or long headers. A stream has every warning, whole.
+	const most, longest = 20, 1000
+	for _, warning := range warnings[:min(len(warnings), most)] {
+		w.Header().Add("Settle-Warning", url.PathEscape(strings.ToValidUTF8(warning[:min(len(warning), longest)], "")))
+	}
+	w.Header().Set("Content-Type", contentTypes[format])
+	_, _ = body.WriteTo(w) // The client has gone.
+}
+
+func (r reply) write(w io.Writer, format string) error {
+	drawn := slices.Contains(plot.Formats(), format)
+	switch {
+	case drawn && r.figure != nil:
+		return r.figure().Write(w, format)
+	case !drawn && r.report != nil:
+		return render.Write(w, format, r.report)
+	case format == render.JSON:
+		return json.NewEncoder(w).Encode(r.value)
+	}
+	return fault.New("this reply cannot be given as %s", format)
+}

@@ -1,0 +1,142 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"settle.example/settle"
+	"settle.example/settle/format"
+	"settle.example/settle/internal/examples"
+	"settle.example/settle/internal/examples/tables"
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/model"
+	"settle.example/settle/table"
+)
+
+// Source is a file that a request carries, or the name of a built-in example. It is never a
+// path: no route calls a function that opens files.
+type Source struct {
+	example string
+	// Name serves for messages, and its extension gives the format.
+	Name   string `json:"name"`
+	Text   string `json:"text,omitempty"`
+	Base64 []byte `json:"base64,omitempty"` // For what is not UTF-8 text.
+}
+
+// Example returns the source for a built-in example.
+func Example(name string) *Source { return &Source{example: name} }
+
+// plainSource has the fields without the methods.
+type plainSource Source
+
+// UnmarshalJSON reads an example's name, or an object with a file's content.
+func (s *Source) UnmarshalJSON(text []byte) error {
+	if bytes.HasPrefix(text, []byte(`"`)) {
+		return json.Unmarshal(text, &s.example)
+	}
+	if err := strictly(text, (*plainSource)(s)); err != nil {
+		return err
+	}
+	if s.Text != "" && s.Base64 != nil {
+		return errors.New("a file has text or base64, not both")
+	}
+	return nil
+}
+
+// MarshalJSON writes what UnmarshalJSON reads.
+func (s Source) MarshalJSON() ([]byte, error) {
+	if s.example != "" {
+		return json.Marshal(s.example)
+	}
+	return json.Marshal(plainSource(s))
+}
+
+// content returns a file's name and bytes. What says what it should be, and builtIn and text give the examples of that.
+func (s Source) content(what string, builtIn []examples.Example, text func(string) ([]byte, bool)) (string, io.Reader, error) {
+	switch {
+	case s.example != "":
+		names := examples.Names(builtIn)
+		i, hint := fault.Find(s.example, names)
+		if i < 0 {
+			return "", nil, fault.New("there is no built-in %s called %q", what, s.example).
+				WithHint(`%s; send a file as {"name": …, "text": …}, since the server opens none`, strings.TrimSuffix(hint, "."))
+		}
+		content, _ := text(names[i])
+		return names[i], bytes.NewReader(content), nil
+	case s.Text == "" && len(s.Base64) == 0:
+		return "", nil, fault.At(fault.New("the %s is missing or empty", what).WithHint("send its content as text or base64"), s.Name, 0, 0)
+	}
+	return cmp.Or(s.Name, what), io.MultiReader(strings.NewReader(s.Text), bytes.NewReader(s.Base64)), nil
+}
+
+func (s Source) model(j *job) (*model.Model, settle.Input, error) {
+	name, content, err := s.content("model", examples.List(), examples.Text)
+	if err != nil {
+		return nil, settle.Input{}, err
+	}
+	file, err := format.Read(content, name)
+	if err != nil {
+		return nil, settle.Input{}, err
+	}
+	j.warn(file.Warnings...)
+	return file.Model, settle.Input{Name: name, SHA256: file.SHA256}, nil
+}
+
+func (s Source) table(ctx context.Context, j *job, options table.Options) (*table.Table, settle.Input, error) {
+	name, content, err := s.content("table", tables.List(), tables.Text)
+	if err != nil {
+		return nil, settle.Input{}, err
+	}
+	t, err := table.Read(ctx, content, name, options)
+	if err != nil {
+		return nil, settle.Input{}, err
+	}
+	j.warn(t.Warnings...)
+	return t, settle.Input{Name: name, SHA256: t.SHA256}, nil
+}
+
+// given is the part of a request that gives a model and its evidence.
+type given struct {
+	Model       Source               `json:"model"`
+	Evidence    map[string]string    `json:"evidence"`
+	Likelihoods map[string][]float64 `json:"likelihoods"`
+}
+
+func (g given) open(j *job) (*model.Model, []settle.Input, error) {
+	m, input, err := g.Model.model(j)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, variable := range slices.Sorted(maps.Keys(g.Evidence)) {
+		if m, err = m.Observe(variable, g.Evidence[variable]); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, variable := range slices.Sorted(maps.Keys(g.Likelihoods)) {
+		if m, err = m.Weigh(variable, g.Likelihoods[variable]...); err != nil {
+			return nil, nil, err
+		}
+	}
+	return m, []settle.Input{input}, nil
+}
+
+// seeded is the part of a request that gives its seed.
+type seeded struct {
+	Seed *uint64 `json:"seed"`
+}
+
+// seed draws one, as the commands do, if none was given.
+func (s *seeded) seed() uint64 {
+	if s.Seed == nil {
+		s.Seed = new(rand.Uint64N(1 << 53))
+	}
+	return *s.Seed
+}

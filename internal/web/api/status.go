@@ -1,0 +1,37 @@
+package api
+
+import (
+	"net/http"
+
+	"settle.example/settle"
+	"settle.example/settle/internal/examples"
+	"settle.example/settle/internal/examples/tables"
+	"settle.example/settle/internal/render"
+)
+
+type listed struct {
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+}
+
+func listOf(all []examples.Example) (list []listed) {
+	for _, example := range all {
+		list = append(list, listed{example.Name, example.Summary})
+	}
+	return list
+}
+
+// status tells the page what there is to open, and what the server allows.
+func (s *server) status(w http.ResponseWriter, _ *http.Request) {
+	status := map[string]any{
+		"version": settle.Version(),
+		"models":  listOf(examples.List()),
+		"tables":  listOf(tables.List()),
+		"running": len(s.turns),
+		"limits":  map[string]any{"bytes": s.Limits.Bytes, "seconds": s.Limits.Time.Seconds(), "runs": s.Limits.Runs},
+	}
+	if s.Start != nil {
+		status["start"] = s.Start
+	}
+	reply{value: status}.send(w, render.JSON, nil, nil)
+}

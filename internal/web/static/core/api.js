@@ -1,0 +1,73 @@
+// Calls to the server, which does all the inference. docs/api.md describes the routes.
+
+/** @typedef {string | {name: string, text?: string, base64?: string}} Source An example's name, or a file. */
+/** @typedef {Error & {hint?: string, file?: string, line?: number, column?: number}} Problem */
+/** @typedef {{name: string, summary: string}} Example */
+/** @typedef {{version: string, models: Example[], tables: Example[], start?: Source, limits: {bytes: number}}} Status */
+
+/** What the server said of itself when the page loaded. @type {Status} */
+export const server = { version: "", models: [], tables: [], limits: { bytes: 0 } };
+
+export async function connect() {
+  Object.assign(server, await (await request("status")).json());
+}
+
+/** @param {{message: string}} fields @returns {Problem} */
+const problem = (fields) => Object.assign(new Error(fields.message), fields);
+
+const unreachable = () => problem({ message: "The server does not answer. Is settle serve still running?" });
+
+/**
+ * Fetches a route, and throws the server's error if it refuses.
+ * @param {string} path @param {object} [body] @param {AbortSignal} [signal]
+ */
+export async function request(path, body, signal) {
+  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const response = await fetch(`api/v1/${path}`, { ...post, signal }).catch(() => {
+    throw signal?.reason ?? unreachable();
+  });
+  if (!response.ok) throw problem((await response.json()).error);
+  return response;
+}
+
+/**
+ * @typedef {object} Listeners
+ * @property {AbortSignal} [signal] Abandons the run.
+ * @property {(stop: () => void) => void} [started] Is given a way to end the run early, with what it has.
+ * @property {(progress: any) => void} [progress]
+ * @property {(warning: string) => void} [warning]
+ */
+
+/**
+ * Runs a route, and returns its result.
+ * @param {string} route @param {object} body @param {Listeners} [on]
+ * @returns {Promise<any>}
+ */
+export async function call(route, body, on = {}) {
+  const response = await request(`${route}?format=events`, body, on.signal);
+  for await (const event of lines(response, on.signal)) {
+    if ("result" in event) return event.result;
+    if (event.error) throw problem(event.error);
+    // Stopping fails only if the run has just ended anyway.
+    if (event.started) on.started?.(() => void request("stop", { run: event.started }).catch(() => {}));
+    if (event.progress) on.progress?.(event.progress);
+    if (event.warning) on.warning?.(event.warning);
+  }
+  throw unreachable();
+}
+
+/** @param {Response} response @param {AbortSignal} [signal] */
+async function* lines(response, signal) {
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (;;) {
+    const { done, value } = await reader.read().catch(() => {
+      throw signal?.reason ?? unreachable();
+    });
+    if (done) return;
+    const parts = value.split("\n");
+    parts[0] = rest + parts[0];
+    rest = parts.pop() ?? "";
+    for (const line of parts) yield JSON.parse(line);
+  }
+}

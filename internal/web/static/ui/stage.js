@@ -1,0 +1,92 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { html } from "../core/html.js";
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Area */
+
+/**
+ * A drawing that can be panned and zoomed, by pointer or keys. It shows all of `bounds`
+ * whenever that changes, and moves to `focus` whenever that does.
+ * @param {{bounds: Area, focus?: Area | null, label: string, drawing?: import("preact").RefObject<SVGSVGElement | null>,
+ *   children: import("preact").ComponentChildren}} props
+ */
+export function Stage({ bounds, focus, label, drawing, children }) {
+  const own = useRef(/** @type {SVGSVGElement | null} */ (null));
+  const svg = drawing ?? own;
+  // Moving sets one attribute, and draws nothing again.
+  const view = useRef({ x: 0, y: 0, scale: 1, moved: false, dragged: false }).current;
+  const frame = () => /** @type {SVGSVGElement} */ (svg.current).getBoundingClientRect();
+
+  const move = (/** @type {number} */ x, /** @type {number} */ y, scale = view.scale, moved = true) => {
+    Object.assign(view, { x, y, scale, moved });
+    svg.current?.firstElementChild?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+  };
+  const centre = (/** @type {Area} */ area, /** @type {number} */ scale, moved = true) =>
+    move(frame().width / 2 - (area.x + area.width / 2) * scale, frame().height / 2 - (area.y + area.height / 2) * scale, scale, moved);
+  const fit = () => centre(bounds, Math.max(0.01, Math.min((frame().width - 32) / bounds.width, (frame().height - 32) / bounds.height, 1.8)), false);
+  const zoom = (/** @type {number} */ factor, x = frame().width / 2, y = frame().height / 2) => {
+    const scale = Math.min(Math.max(view.scale * factor, 0.01), 5);
+    move(x - ((x - view.x) * scale) / view.scale, y - ((y - view.y) * scale) / view.scale, scale);
+  };
+
+  useLayoutEffect(() => {
+    fit();
+    const watcher = new ResizeObserver(() => view.moved || fit());
+    watcher.observe(/** @type {SVGSVGElement} */ (svg.current));
+    return () => watcher.disconnect();
+  }, [bounds.x, bounds.y, bounds.width, bounds.height]);
+  useLayoutEffect(() => void (focus && centre(focus, Math.max(view.scale, 1))), [focus]);
+
+  const onWheel = (/** @type {WheelEvent} */ e) => {
+    e.preventDefault();
+    zoom(Math.exp(-e.deltaY * (e.deltaMode ? 0.05 : 0.002)), e.clientX - frame().x, e.clientY - frame().y);
+  };
+  const onPointerDown = (/** @type {PointerEvent} */ down) => {
+    const [from, drag] = [{ ...view }, new AbortController()];
+    view.dragged = false;
+    addEventListener("pointermove", (e) => {
+      const [dx, dy] = [e.clientX - down.clientX, e.clientY - down.clientY];
+      view.dragged ||= Math.hypot(dx, dy) > 4;
+      if (view.dragged) move(from.x + dx, from.y + dy);
+    }, { signal: drag.signal });
+    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => drag.abort(), { signal: drag.signal });
+  };
+  // The end of a drag is no click.
+  const onClickCapture = (/** @type {MouseEvent} */ e) => {
+    if (view.dragged) e.stopPropagation();
+    view.dragged = false;
+  };
+  const onKeyDown = (/** @type {KeyboardEvent} */ e) => {
+    const pan = (/** @type {number} */ dx, /** @type {number} */ dy) => () => move(view.x + 60 * dx, view.y + 60 * dy);
+    const keys = { ArrowLeft: pan(1, 0), ArrowRight: pan(-1, 0), ArrowUp: pan(0, 1), ArrowDown: pan(0, -1), "+": () => zoom(1.3), "=": () => zoom(1.3), "-": () => zoom(1 / 1.3), 0: fit };
+    if (!Object.hasOwn(keys, e.key) || e.defaultPrevented || e.ctrlKey || e.metaKey) return;
+    e.preventDefault();
+    keys[/** @type {keyof typeof keys} */ (e.key)]();
+  };
+  // What the keyboard reaches comes into sight.
+  const onFocusIn = (/** @type {{target: Element}} */ { target }) => {
+    const [box, seen] = [target.getBoundingClientRect(), frame()];
+    if (target === svg.current || !target.matches(":focus-visible")) return;
+    if (box.left < seen.left || box.right > seen.right || box.top < seen.top || box.bottom > seen.bottom) {
+      move(view.x + (seen.left + seen.right - box.left - box.right) / 2, view.y + (seen.top + seen.bottom - box.top - box.bottom) / 2);
+    }
+  };
+
+  return html`<div class="stage">
+    <svg ref=${svg} tabindex="0" role="group" aria-label="${label}. Arrow keys pan, plus and minus zoom, and 0 shows all."
+      ...${{ onWheel, onPointerDown, onClickCapture, onKeyDown, onFocusIn }}><g class="world">${children}</g></svg>
+    <div class="zoom">
+      <button aria-label="Zoom in" onClick=${() => zoom(1.3)}>+</button>
+      <button aria-label="Zoom out" onClick=${() => zoom(1 / 1.3)}>−</button>
+      <button onClick=${fit}>Fit</button>
+    </div>
+  </div>`;
+}
+
+/** The area that holds some boxes, given their centres. @param {import("./layout.js").Point[]} centres @param {import("./layout.js").Box[]} boxes */
+export function boundsOf(centres, boxes) {
+  if (centres.length === 0) return { x: 0, y: 0, width: 1, height: 1 };
+  const xs = centres.flatMap(({ x }, i) => [x - boxes[i].width / 2, x + boxes[i].width / 2]);
+  const ys = centres.flatMap(({ y }, i) => [y - boxes[i].height / 2, y + boxes[i].height / 2]);
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
+}

@@ -1,0 +1,56 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { html } from "../core/html.js";
+import { colour, look } from "../core/look.js";
+
+/** @typedef {{name: string, values: (number | null)[], colour?: string, dashed?: boolean}} Line `colour` is a name in theme.css. */
+
+/** @param {Line} line @param {number} i */
+const colourOf = (line, i) => line.colour ?? `series-${(i % 6) + 1}`;
+
+/** After six colours, lines are told apart by their dashes. @param {Line} line @param {number} i */
+const isDashed = (line, i) => line.dashed ?? i >= 6;
+
+/**
+ * Lines over a common x. It fills its parent's height.
+ * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean}} props
+ */
+export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX }) {
+  const box = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const chart = useRef(/** @type {InstanceType<typeof uPlot> | null} */ (null));
+  const data = /** @type {import("uplot").AlignedData} */ ([x, ...lines.map((line) => line.values)]);
+  const shape = JSON.stringify([look.use(), lines.map((line) => ({ ...line, values: 0 })), xLabel, yLabel, xRange, yRange, logX]);
+
+  useLayoutEffect(() => {
+    const element = /** @type {HTMLDivElement} */ (box.current);
+    const em = parseFloat(getComputedStyle(element).fontSize);
+    const font = `${0.85 * em}px ${getComputedStyle(element).fontFamily}`;
+    const rule = { stroke: colour("rule"), width: 1 };
+    const axis = { stroke: colour("quiet"), font, labelFont: font, labelSize: 1.3 * em, grid: rule, ticks: { ...rule, size: 4 } };
+    const size = () => ({ width: element.clientWidth, height: element.clientHeight });
+    const series = lines.map((line, i) => ({
+      stroke: colour(colourOf(line, i)), width: 2, dash: isDashed(line, i) ? [7, 5] : undefined, spanGaps: true, points: { show: false },
+    }));
+    const plot = new uPlot({
+      ...size(),
+      legend: { show: false },
+      cursor: { show: false },
+      scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
+      axes: [{ ...axis, label: xLabel, size: 1.7 * em, space: 4.5 * em }, { ...axis, label: yLabel, size: 3.2 * em, space: 2 * em }],
+      series: [{}, ...series],
+    }, data, element);
+    chart.current = plot;
+    const watcher = new ResizeObserver(() => plot.setSize(size()));
+    watcher.observe(element);
+    return () => {
+      watcher.disconnect();
+      plot.destroy();
+    };
+  }, [shape]);
+  useLayoutEffect(() => chart.current?.setData(data));
+
+  const key = lines.map((line, i) => html`<li><i class=${isDashed(line, i) ? "dashed" : ""} style=${{ color: `var(--${colourOf(line, i)})` }}></i>${line.name}</li>`);
+  return html`<div class="trace">
+    ${lines.some((line) => line.name) && html`<ul class="key">${key}</ul>`}
+    <div ref=${box} role="img" aria-label="${yLabel} by ${xLabel}"></div>
+  </div>`;
+}

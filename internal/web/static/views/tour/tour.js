@@ -1,0 +1,2 @@
+export const Tour = () => null;
+export const TourButton = () => null;
