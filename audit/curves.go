@@ -7,13 +7,23 @@ import (
 	"settle.example/settle/internal/engine/simd"
 )
 
-const (
-	mostCurveRepeats = 20
-	// curveWork bounds the weights that chains visit for a curve's sake alone, at some seconds.
-	curveWork = 5e9
-)
+// curveWork bounds the weights that chains visit for a curve's sake alone, at some seconds.
+const curveWork = 5e9
 
-func (a *auditor) curveRepeats() int { return min(a.Repeats, mostCurveRepeats) }
+// withCurves adds the curves, if they are wanted, to a result that is otherwise
+// complete. It is still worth having if ctx ends first.
+func (r *Result) withCurves(ctx context.Context, wanted bool, curves ...func(context.Context) error) (*Result, error) {
+	for i := 0; wanted && i < len(curves); i++ {
+		if err := curves[i](ctx); err != nil && ctx.Err() == nil {
+			return nil, err
+		} else if err != nil {
+			r.Unfinished = true
+			r.Notes = append(r.Notes, "The audit was stopped before its curves were finished. Its steps are complete.")
+			break
+		}
+	}
+	return r, nil
+}
 
 // rungs returns 1, 3, 10, 30 and so on up to top, and own if that is above 0, in order.
 func rungs(top, own int) (list []int) {
@@ -34,29 +44,40 @@ func (a *auditor) sweepWork(m *mind) float64 {
 	return m.chainWork() * simd.Width * float64(len(a.alike)*a.Repeats)
 }
 
-// sweepCounts lists the numbers of sweeps to score, in order.
-func (a *auditor) sweepCounts(m *mind) []int {
-	if !a.Curves {
-		return rungs(0, a.Sweeps)
-	}
+// speedCurve repeats the settling step with other numbers of sweeps. It has the steps' own
+// repeats, so that it passes through that step and tends to the one before.
+func (a *auditor) speedCurve(ctx context.Context) error {
 	top := 1000.0
-	if m.graph != nil {
+	if m := a.minds[0]; m.graph != nil {
 		top = min(max(curveWork/a.sweepWork(m), 10), top)
 	}
-	return rungs(max(int(top), a.Sweeps), a.Sweeps)
+	sweeps := rungs(max(int(top), a.Sweeps), a.Sweeps)
+	others := slices.DeleteFunc(slices.Clone(sweeps), func(n int) bool { return n == a.Sweeps })
+	passes, err := a.settleFor(ctx, others, a.newPass)
+	if err != nil {
+		return err
+	}
+	for _, n := range sweeps {
+		point := Point{Sweeps: n, Score: a.result.Steps[settlingStep].Score}
+		if i := slices.Index(others, n); i >= 0 {
+			point.Score = a.mean(bestOf(passes[i]))
+		}
+		a.result.SpeedCurve = append(a.result.SpeedCurve, point)
+	}
+	return nil
 }
 
 // learningCurve repeats the estimation step with other numbers of examples. A repeat's
 // smaller training sets are the beginnings of its larger ones.
 func (a *auditor) learningCurve(ctx context.Context) error {
-	if !a.Curves || a.learner == nil {
+	if a.learner == nil {
 		return nil
 	}
 	top := 1000
 	if a.learner.counts() {
 		top = 3000
 	}
-	sizes, repeats := rungs(max(top, a.Examples), a.Examples), a.curveRepeats()
+	sizes, repeats := rungs(max(top, a.Examples), a.Examples), a.Repeats
 	if a.drawn && !a.learner.counts() {
 		// Training takes long in a large world, so only the powers of ten are kept.
 		sizes = slices.DeleteFunc(sizes, func(n int) bool { return n%3 == 0 && n != a.Examples })
@@ -73,18 +94,11 @@ func (a *auditor) learningCurve(ctx context.Context) error {
 		return err
 	})
 	for i := 0; err == nil && i < len(sizes); i++ {
-		a.result.LearningCurve = append(a.result.LearningCurve, Point{Examples: sizes[i], Score: a.mean(rows[i*repeats:][:repeats])})
+		point := Point{Examples: sizes[i], Score: a.result.Steps[estimationStep].Score}
+		if sizes[i] != a.Examples {
+			point.Score = a.mean(rows[i*repeats:][:repeats])
+		}
+		a.result.LearningCurve = append(a.result.LearningCurve, point)
 	}
 	return err
-}
-
-// alignCurves makes each curve pass through its step.
-func (a *auditor) alignCurves() {
-	r := a.result
-	if i := slices.IndexFunc(r.LearningCurve, func(p Point) bool { return p.Examples == a.Examples }); i >= 0 {
-		r.LearningCurve[i].Score = r.Steps[estimationStep].Score
-	}
-	if i := slices.IndexFunc(r.SpeedCurve, func(p Point) bool { return p.Sweeps == a.Sweeps }); i >= 0 {
-		r.SpeedCurve[i].Score = r.Steps[settlingStep].Score
-	}
 }

@@ -1,11 +1,14 @@
 package audit
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"settle.example/settle/internal/num"
 )
 
 // A sheet is an observer's scores, by repeat and then by case. Two sheets with equally
@@ -36,7 +39,7 @@ func (cs *cases) mean(s sheet) Score {
 		}
 		total.add(1/float64(len(s)), sum)
 	}
-	return Score{total[accuracy], cs.halfWidth(accuracy, term{s, 1}), total[logLoss], cs.halfWidth(logLoss, term{s, 1})}
+	return Score{total[accuracy], cmp.Or(cs.halfWidth(accuracy, term{s, 1}), cs.unseen(len(s))), total[logLoss], cs.halfWidth(logLoss, term{s, 1})}
 }
 
 // halfWidth returns the 95% half-width of one measure of a sum of sheets. Repeats and
@@ -79,13 +82,44 @@ func (cs *cases) halfWidth(measure int, terms ...term) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: variance * variance / spread}.Quantile(0.975) * math.Sqrt(variance)
 }
 
-// cost returns how much worse a later observer is than an earlier one. A log loss that
-// was infinite, and stays so, has cost nothing more.
+// unseen is the error of an accuracy on which all of so many repeats, and all drawn cases,
+// agreed. What n draws never showed may still have a chance of 1 - 0.05^(1/n). Another case could
+// score anything, and another repeat is taken to answer the closest call the other way.
+func (cs *cases) unseen(repeats int) (halfWidth float64) {
+	chance := func(n int) float64 { return 1 - num.Exp(num.Log(0.05)/float64(n)) }
+	if repeats > 1 {
+		halfWidth = chance(repeats) * cs.closestCall()
+	}
+	if cs.drawn {
+		halfWidth = max(halfWidth, chance(cmp.Or(cs.trials, len(cs.weights))))
+	}
+	return halfWidth
+}
+
+// closestCall returns the accuracy that hangs on the case whose likeliest answer has the least lead.
+func (cs *cases) closestCall() (stake float64) {
+	least := math.Inf(1)
+	for c, truth := range cs.truth {
+		top, next := slices.Max(truth), -1.0
+		for _, p := range truth {
+			if p < top*(1-tie) {
+				next = max(next, p)
+			}
+		}
+		if lead := top - next; next >= 0 && lead < least {
+			least, stake = lead, lead*cs.weights[c]
+		}
+	}
+	return stake
+}
+
+// cost returns how much worse a later observer is than an earlier one. From one
+// infinite log loss to another it is NaN.
 func (cs *cases) cost(earlier, later Score, before, after sheet) Score {
 	difference := []term{{before, 1}, {after, -1}}
-	cost := Score{Accuracy: earlier.Accuracy - later.Accuracy, Error: cs.halfWidth(accuracy, difference...)}
-	if !infinite(earlier.LogLoss) || !infinite(later.LogLoss) {
-		cost.LogLoss, cost.LogLossError = later.LogLoss-earlier.LogLoss, cs.halfWidth(logLoss, difference...)
+	cost := Score{earlier.Accuracy - later.Accuracy, cs.halfWidth(accuracy, difference...), later.LogLoss - earlier.LogLoss, math.NaN()}
+	if !math.IsNaN(cost.LogLoss) {
+		cost.LogLossError = cs.halfWidth(logLoss, difference...)
 	}
 	return cost
 }

@@ -14,13 +14,13 @@ type scoreKeys struct {
 }
 
 func (s Score) keys() scoreKeys {
-	if math.IsInf(s.LogLoss, 0) {
+	if math.IsInf(s.LogLoss, 0) || math.IsNaN(s.LogLoss) {
 		return scoreKeys{Accuracy: s.Accuracy, Error: s.Error}
 	}
 	return scoreKeys{s.Accuracy, s.Error, &s.LogLoss, &s.LogLossError}
 }
 
-// MarshalJSON writes an infinite log loss, and its error, as null.
+// MarshalJSON writes a log loss that is infinite or undefined, and its error, as null.
 func (s Score) MarshalJSON() ([]byte, error) { return json.Marshal(s.keys()) }
 
 // MarshalJSON writes the score's keys among the step's own.

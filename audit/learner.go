@@ -17,19 +17,23 @@ import (
 const (
 	// largeSample stands in for the world's table where that is too long to list.
 	largeSample = 50_000
-	largeEpochs = 12 // The passes over it, in which the learning rate falls to 0.
+	slowSample  = 5000 // Likewise, for the slow rules.
+	largeEpochs = 12   // The passes over it, in which the learning rate falls to 0.
 	// boundless is the number of examples that the world's table counts as, so that no prior matters.
 	boundless = 1e7
 	// boltzmannHidden replaces that rule's default, which would change the network with the sample.
 	boltzmannHidden = 16
+	// mdlHidden replaces that rule's default in a large world, so that its codes can be listed.
+	mdlHidden = 8
 )
 
 // A learner trains networks to answer a question. Its columns are the cues, and then the answer.
 type learner struct {
 	*binding
-	rule   *rule.Rule
-	config rule.Config
-	schema data.Schema
+	rule     *rule.Rule
+	config   rule.Config
+	schema   data.Schema
+	examples int
 }
 
 // newLearner checks the learner's options, and fills in their defaults.
@@ -40,9 +44,11 @@ func (q *question) newLearner(o *Options) (*learner, error) {
 	}
 	if o.Learner = r.Name; r.Name == "boltzmann" && len(o.Hidden) == 0 {
 		o.Hidden = []int{boltzmannHidden}
+	} else if _, few := q.enumerable(); !few && r.Name == "mdl" && len(o.Hidden) == 0 {
+		o.Hidden = []int{mdlHidden}
 	}
 	quiet := func(string, ...any) {}
-	l := &learner{rule: r, config: rule.Config{Epochs: o.Epochs, Threads: 1, Note: quiet, Warn: quiet}}
+	l := &learner{rule: r, examples: o.Examples, config: rule.Config{Epochs: o.Epochs, Threads: 1, Note: quiet, Warn: quiet}}
 	if len(o.Hidden) > 0 {
 		l.config.Hidden = o.Hidden
 	}
@@ -68,6 +74,11 @@ func (q *question) newLearner(o *Options) (*learner, error) {
 // modelsAll reports whether a rule has no inputs, and answers by completing a row.
 func modelsAll(r *rule.Rule) bool {
 	return slices.Contains([]string{"competitive", "mdl", "helmholtz"}, r.Name)
+}
+
+// slow reports whether a rule settles or samples for every row that it learns or answers.
+func slow(kind string) bool {
+	return slices.Contains([]string{"diffusion", "mdl", "helmholtz"}, kind)
 }
 
 func upTo[T int | int32](n int) []T {
@@ -188,7 +199,14 @@ func (l *learner) unlimited(ctx context.Context, seed uint64) (m *mind, err erro
 	return l.train(ctx, rows, config)
 }
 
-func (l *learner) largeSample() int { return min(largeSample, mostCells/len(l.schema)) }
+// largeSample is ten times the examples at least, if that fits, or estimation would seem to cost nothing.
+func (l *learner) largeSample() int {
+	rows := largeSample
+	if slow(l.rule.Name) {
+		rows = slowSample
+	}
+	return min(max(rows, 10*l.examples), mostCells/len(l.schema))
+}
 
 // unlimitedDetail says what unlimited trains on.
 func (l *learner) unlimitedDetail() string {

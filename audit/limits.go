@@ -13,6 +13,7 @@ import (
 const (
 	defaultExamples = 100
 	defaultTrials   = 4000
+	slowTrials      = 500 // For the slow rules.
 	mostEnumerated  = 4096
 
 	mostCues     = 1000
@@ -67,7 +68,9 @@ func (o Options) resolved() (Options, error) {
 // size fills in the trials and repeats, and refuses an audit that would not fit in memory.
 func (o *Options) size(q *question) error {
 	cases, few := q.enumerable()
-	if !few {
+	if !few && slow(o.Learner) {
+		o.Trials = cmp.Or(o.Trials, slowTrials)
+	} else if !few {
 		o.Trials = cmp.Or(o.Trials, defaultTrials)
 	}
 	cases = cmp.Or(o.Trials, cases)

@@ -34,7 +34,8 @@ type Options struct {
 	Maximize    bool // Always give the likeliest answer: the limit of temperature 0.
 
 	// Trials is how many cases are drawn from the world. By default its cases are
-	// enumerated if there are at most 4,096, and otherwise 4,000 are drawn.
+	// enumerated if there are at most 4,096, and otherwise 4,000 are drawn, or 500
+	// for the learners diffusion, mdl and helmholtz.
 	Trials int
 	// Repeats is how many training sets are drawn, or how often a given subject's
 	// settling is simulated. Default: 50 for bayes, 20 for a given subject with up to

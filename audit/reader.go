@@ -56,6 +56,7 @@ type ReaderOptions struct {
 //
 // A worst case is all the trials on which one word was shown, with their mean beliefs. When
 // the word is asked for, Result.Answers lists only the words that matter in those cases.
+// If ctx ends, the result is as for [Run].
 func RunReader(ctx context.Context, world *word.Reader, options ReaderOptions) (*Result, error) {
 	a, err := newReaderAudit(world, options)
 	if err != nil {
@@ -73,7 +74,31 @@ func RunReader(ctx context.Context, world *word.Reader, options ReaderOptions) (
 	if err := a.worst(ctx, r, sittings); err != nil {
 		return nil, err
 	}
-	return r, nil
+	return r.withCurves(ctx, a.Curves, func(ctx context.Context) error { return a.curves(ctx, r) })
+}
+
+// curves shows the same trials again, and scores them after other numbers of examples and of sweeps.
+func (a *readerAudit) curves(ctx context.Context, r *Result) error {
+	if a.Examples > 0 {
+		a.examples = among(a.examples, 10, 100, 1000, 10_000, 100_000)
+	}
+	a.sweeps = among(a.sweeps, 1, 3, 10, 30, 100)
+	sittings, err := a.runAll(ctx, nil)
+	if err != nil {
+		return err
+	}
+	cs := a.cases()
+	for i, n := range a.examples {
+		r.LearningCurve = append(r.LearningCurve, Point{Examples: n, Score: cs.mean(sheetOf(sittings, func(s *readerSitting) score { return s.learning[i] }))})
+	}
+	for i, n := range a.sweeps {
+		r.SpeedCurve = append(r.SpeedCurve, Point{Sweeps: n, Score: cs.mean(sheetOf(sittings, func(s *readerSitting) score { return s.speed[i] }))})
+	}
+	return nil
+}
+
+func among(own []int, others ...int) []int {
+	return slices.Compact(slices.Sorted(slices.Values(append(others, own...))))
 }
 
 // runAll runs every subject's sitting; with a list of the world's states, only the trials that show those.
@@ -85,43 +110,35 @@ func (a *readerAudit) runAll(ctx context.Context, only []int) ([]*readerSitting,
 	})
 }
 
-// report fills in the steps and curves. Sittings are independent, and the trials of one are
-// not, since they share its examples. So each sitting counts as one drawn case.
-func (a *readerAudit) report(r *Result, sittings []*readerSitting) {
-	cs := &cases{weights: slices.Repeat([]float64{1 / float64(len(sittings))}, len(sittings)), drawn: true}
-	column := func(of func(*readerSitting) score) sheet {
-		scores := make([]score, len(sittings))
-		for i, s := range sittings {
-			scores[i] = of(s)
-		}
-		return sheet{scores}
+// cases counts each sitting as one drawn case. Sittings are independent, and the
+// trials of one are not, since they share its examples.
+func (a *readerAudit) cases() *cases {
+	return &cases{weights: slices.Repeat([]float64{1 / float64(a.Repeats)}, a.Repeats), drawn: true, trials: a.Trials}
+}
+
+func sheetOf(sittings []*readerSitting, of func(*readerSitting) score) sheet {
+	scores := make([]score, len(sittings))
+	for i, s := range sittings {
+		scores[i] = of(s)
 	}
+	return sheet{scores}
+}
+
+// report fills in the steps, the calibration and the notes.
+func (a *readerAudit) report(r *Result, sittings []*readerSitting) {
+	cs := a.cases()
 	var sheets []sheet
 	for i, detail := range a.details() {
-		sheets = append(sheets, column(func(s *readerSitting) score { return s.steps[i] }))
-		step := Step{Name: stepNames[i], Score: cs.mean(sheets[i]), Method: Simulated, Detail: detail}
-		step.Skipped = i == estimationStep && a.Examples == 0 || i == settlingStep && a.Sweeps == 0
-		if i > 0 {
-			before := r.Steps[i-1].Score
-			step.Accuracy, step.LogLoss = snap(step.Accuracy, before.Accuracy), snap(step.LogLoss, before.LogLoss)
-			step.Cost = cs.cost(before, step.Score, sheets[i-1], sheets[i])
-		}
-		r.Steps = append(r.Steps, step)
+		sheets = append(sheets, sheetOf(sittings, func(s *readerSitting) score { return s.steps[i] }))
+		r.Steps = append(r.Steps, Step{Method: Simulated, Detail: detail, Skipped: i == estimationStep && a.Examples == 0 || i == settlingStep && a.Sweeps == 0})
 	}
-	r.Gap = cs.cost(r.Steps[idealStep].Score, r.Steps[policyStep].Score, sheets[idealStep], sheets[policyStep])
-	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
+	cs.tally(r, sheets, a.policy)
 
 	var passes []*pass
 	for _, s := range sittings {
 		passes = append(passes, s.last)
 	}
 	r.Calibration = calibration(passes)
-	for i := 0; a.Curves && i < len(a.examples); i++ {
-		r.LearningCurve = append(r.LearningCurve, Point{Examples: a.examples[i], Score: cs.mean(column(func(s *readerSitting) score { return s.learning[i] }))})
-	}
-	for i := 0; a.Curves && i < len(a.sweeps); i++ {
-		r.SpeedCurve = append(r.SpeedCurve, Point{Sweeps: a.sweeps[i], Score: cs.mean(column(func(s *readerSitting) score { return s.speed[i] }))})
-	}
 
 	if a.unknown > 0 {
 		r.Notes = append(r.Notes, fmt.Sprintf("The subject lacks %d of the world's %d words, which are shown on %.3g%% of trials.", a.unknown, len(a.world.Words), 100*a.unknownShare))
@@ -130,7 +147,7 @@ func (a *readerAudit) report(r *Result, sittings []*readerSitting) {
 	if a.unknown > 0 && a.position < 0 {
 		note := "Where the word is one that it knows, and the ideal reader is told so, log loss is"
 		for i, step := range r.Steps[:policyStep] {
-			if known := cs.mean(column(func(s *readerSitting) score { return score{logLoss: s.knownLoss[i] / (1 - a.unknownShare)} })); !step.Skipped {
+			if known := cs.mean(sheetOf(sittings, func(s *readerSitting) score { return score{logLoss: s.knownLoss[i] / (1 - a.unknownShare)} })); !step.Skipped {
 				note += fmt.Sprintf(" %.3f ± %.3f at %s,", known.LogLoss, math.Ceil(1e3*known.LogLossError)/1e3, step.Name)
 			}
 		}
@@ -177,7 +194,7 @@ func (a *readerAudit) record(world *word.Reader) Record {
 			settings[name] = strconv.FormatFloat(x, 'f', -1, 64)
 		}
 	}
-	if a.sweeps != nil {
+	if a.Sweeps > 0 || a.Curves {
 		settings["updates"] = string(a.Updates)
 	}
 	inputs := world.Inputs()

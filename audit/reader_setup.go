@@ -31,7 +31,7 @@ type readerAudit struct {
 	// The priors of the ideal reader, and of the subject at the structure step.
 	truePriors, priors [][]float64
 	shown, read        bayes.Lottery // Of the world's states, and of its words.
-	examples, sweeps   []int         // Where the curves are scored, with the audit's own numbers among them.
+	examples, sweeps   []int         // Where beliefs are scored: the audit's own numbers, and later the curves' too.
 }
 
 func newReaderAudit(world *word.Reader, options ReaderOptions) (*readerAudit, error) {
@@ -59,9 +59,11 @@ func newReaderAudit(world *word.Reader, options ReaderOptions) (*readerAudit, er
 			}
 		}
 		a.priors = a.priorsOf(frequencies)
-		a.examples = a.along(a.Examples, 10, 100, 1000, 10_000, 100_000)
+		a.examples = []int{a.Examples}
 	}
-	a.sweeps = a.along(a.Sweeps, 1, 3, 10, 30, 100)
+	if a.Sweeps > 0 {
+		a.sweeps = []int{a.Sweeps}
+	}
 	if a.Updates == settle.Pool && max(a.subject.LetterAccuracy, a.subject.FeatureAccuracy[0]) == 1 {
 		return nil, readerOption("Updates", "pool needs a subject whose accuracies are below 1, or its network cannot move between words")
 	}
@@ -70,18 +72,6 @@ func newReaderAudit(world *word.Reader, options ReaderOptions) (*readerAudit, er
 
 func readerOption(option, format string, args ...any) error {
 	return &settle.OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
-}
-
-// along returns the audit's own number, if it has one, among those of a curve, if that is wanted.
-func (a *readerAudit) along(own int, curve ...int) (all []int) {
-	if a.Curves {
-		all = curve
-	}
-	if own > 0 && !slices.Contains(all, own) {
-		all = append(all, own)
-	}
-	slices.Sort(all)
-	return all
 }
 
 // resolve checks the options that need no lexicon.

@@ -3,8 +3,8 @@ package audit
 import "settle.example/settle"
 
 // Result is an audit. Every error is the half-width of a 95% interval. A log loss can
-// be infinite, and so can its cost and its error; they are then null in JSON, and
-// Notes says why.
+// be infinite, and so can its cost and its error; from one infinite log loss to another
+// the cost is NaN. All these are null in JSON, and Notes says why.
 type Result struct {
 	World    string            `json:"world"`
 	Evidence map[string]string `json:"evidence,omitempty"` // The world's own.
@@ -34,6 +34,8 @@ type Result struct {
 	// settling step by number of sweeps. They need Options.Curves, and the first a learner.
 	LearningCurve []Point `json:"learning_curve,omitempty"`
 	SpeedCurve    []Point `json:"speed_curve,omitempty"`
+	// Unfinished says that the context ended before the curves were complete. The steps are.
+	Unfinished bool `json:"unfinished,omitempty"`
 
 	Notes []string `json:"notes,omitempty"` // What a reader of the numbers should know.
 	Run   Record   `json:"run"`

@@ -52,7 +52,8 @@ type auditor struct {
 //
 // An audit takes at most 1,000 cues, 10,000 repeats, and a million each of examples, trials
 // and sweeps; tables of examples or trials may have 2^24 cells. A world in which exact
-// inference costs too much is refused. If ctx ends, Run returns its error.
+// inference costs too much is refused. If ctx ends before the steps are scored, Run returns
+// its error. If only curves remain, it leaves them out and sets Result.Unfinished.
 func Run(ctx context.Context, world *model.Model, options Options) (*Result, error) {
 	if world == nil {
 		return nil, fault.New("an audit needs a world, not nil")
@@ -79,14 +80,13 @@ func Run(ctx context.Context, world *model.Model, options Options) (*Result, err
 		return nil, err
 	}
 	a.label()
-	for _, step := range []func(context.Context) error{know, a.hurry, a.learningCurve} {
+	for _, step := range []func(context.Context) error{know, a.hurry} {
 		if err := step(ctx); err != nil {
 			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
 	a.report(a.result, a.structure, a.estimation, a.settling)
-	a.alignCurves()
-	return a.result, nil
+	return a.result.withCurves(ctx, a.Curves, a.speedCurve, a.learningCurve)
 }
 
 func (a *auditor) seed(use uint64, repeat int) uint64 {
@@ -138,6 +138,9 @@ func (a *auditor) teach(ctx context.Context) error {
 		a.note("The structure step is what training reached, which may fall short of the best weights that this structure has.")
 	}
 	a.result.Subject = fmt.Sprintf("%s, trained on %s", a.Learner, counted(a.Examples, "example"))
+	if len(a.Hidden) == 1 {
+		a.result.Subject = fmt.Sprintf("%s with %s, trained on %s", a.Learner, counted(a.Hidden[0], "hidden unit"), counted(a.Examples, "example"))
+	}
 	a.structure = stage{passes: make([]*pass, unlimited), approximate: !l.counts(), detail: l.unlimitedDetail()}
 	a.estimation = stage{passes: make([]*pass, a.Repeats), detail: fmt.Sprintf("trained on %s, in %d repeats", counted(a.Examples, "example"), a.Repeats)}
 	a.minds = make([]*mind, a.Repeats)
@@ -189,19 +192,15 @@ func (a *auditor) examine(ctx context.Context) (err error) {
 	return nil
 }
 
-// hurry makes the settling step, and the speed-accuracy curve.
+// hurry makes the settling step.
 func (a *auditor) hurry(ctx context.Context) error {
-	first, repeats := a.minds[0], a.Repeats
-	if a.settling.detail = "settles fully"; a.Sweeps == 0 {
+	if a.Sweeps == 0 {
+		a.settling.detail = "settles fully"
 		a.note("No number of sweeps was given, so the subject settles fully and settling costs nothing.")
 	}
-	sweeps := a.sweepCounts(first)
-	if len(sweeps) == 0 {
-		return nil
-	}
-	how := "each an independent draw"
+	first, how := a.minds[0], "each an independent draw"
 	if first.graph != nil {
-		if how = "one pool at a time from a random start"; first.rigid {
+		if how = "one pool at a time from a random start"; first.rigid && (a.Sweeps > 0 || a.Curves) {
 			a.note("The subject's weights forbid some states. A chain that moves one pool at a time may then never leave the region where it starts, however many sweeps it makes.")
 		}
 		if work := a.sweepWork(first) * float64(a.Sweeps); work > mostChainWork {
@@ -209,50 +208,37 @@ func (a *auditor) hurry(ctx context.Context) error {
 				WithHint("ask for fewer sweeps, trials or repeats")
 		}
 	}
-	// A subject that is given needs no repeats where its counts are enumerated.
-	once := func(n int) bool { return len(a.minds) == 1 && first.graph == nil && a.newCounter(n, 1).draws == 0 }
+	if a.Sweeps == 0 {
+		return nil
+	}
+	passes, err := a.settleFor(ctx, []int{a.Sweeps}, func() *pass { return a.newLastPass(policy(a.Temperature)) })
+	a.settling = stage{passes[0], first.doubt != "" && first.graph == nil, fmt.Sprintf("counts its belief over %s, %s", counted(a.Sweeps, "sweep"), how)}
+	return err
+}
+
+// settleFor returns the repeats of the subject after each number of sweeps, which rise.
+func (a *auditor) settleFor(ctx context.Context, sweeps []int, newPass func() *pass) ([][]*pass, error) {
 	passes := make([][]*pass, len(sweeps))
 	for i, n := range sweeps {
-		switch {
-		case once(n):
-			passes[i] = make([]*pass, 1)
-		case n == a.Sweeps:
-			passes[i] = make([]*pass, repeats)
-		default:
-			passes[i] = make([]*pass, a.curveRepeats())
+		// A subject that is given needs no repeats where its counts are enumerated.
+		if passes[i] = make([]*pass, a.Repeats); len(a.minds) == 1 && a.minds[0].graph == nil && a.newCounter(n, 1).draws == 0 {
+			passes[i] = passes[i][:1]
 		}
 	}
-	err := each(ctx, repeats, a.Threads, func(ctx context.Context, r int) error {
+	return passes, each(ctx, a.Repeats, a.Threads, func(ctx context.Context, r int) error {
 		var own []*pass
 		var lengths []int
 		for i, n := range sweeps {
-			switch {
-			case r >= len(passes[i]):
-				continue
-			case n == a.Sweeps:
-				passes[i][r] = a.newLastPass(policy(a.Temperature))
-			default:
-				passes[i][r] = a.newPass()
+			if r < len(passes[i]) {
+				passes[i][r] = newPass()
+				own, lengths = append(own, passes[i][r]), append(lengths, n)
 			}
-			own, lengths = append(own, passes[i][r]), append(lengths, n)
 		}
 		if own == nil {
 			return nil
 		}
 		return a.minds[r%len(a.minds)].settle(ctx, own, lengths, len(a.minds), a.seed(forSettling, r))
 	})
-	if err != nil {
-		return err
-	}
-	for i, n := range sweeps {
-		if n == a.Sweeps {
-			a.settling = stage{passes[i], first.doubt != "" && first.graph == nil, fmt.Sprintf("counts its belief over %s, %s", counted(n, "sweep"), how)}
-		}
-		if a.Curves {
-			a.result.SpeedCurve = append(a.result.SpeedCurve, Point{Sweeps: n, Score: a.mean(bestOf(passes[i]))})
-		}
-	}
-	return nil
 }
 
 func counted(n int, thing string) string {

@@ -20,6 +20,7 @@ type cases struct {
 	weights []float64   // They sum to 1, and are equal if the cases were drawn.
 	truth   [][]float64 // Each case's exact posterior over the answers.
 	drawn   bool
+	trials  int // Behind the drawn cases, if each is the mean of several.
 	// describe gives a case's cues, and their probability in the world. Cases with
 	// the same cues are reported as one.
 	describe func(c int) (cues []string, probability float64)

@@ -39,17 +39,10 @@ func (cs *cases) report(r *Result, structure, estimation, settling stage) {
 	var last []*pass
 	r.Cases, r.Drawn, r.Steps = len(cs.truth), cs.drawn, nil
 	add := func(s sheet, step Step) {
-		i := len(sheets)
-		step.Name, step.Score = stepNames[i], cs.mean(s)
 		if step.Method == "" {
 			if step.Method = Enumerated; cs.drawn || len(s) > 1 {
 				step.Method = Simulated
 			}
-		}
-		if i > 0 {
-			before := r.Steps[i-1].Score
-			step.Accuracy, step.LogLoss = snap(step.Accuracy, before.Accuracy), snap(step.LogLoss, before.LogLoss)
-			step.Cost = cs.cost(before, step.Score, sheets[i-1], s)
 		}
 		sheets, r.Steps = append(sheets, s), append(r.Steps, step)
 	}
@@ -68,10 +61,38 @@ func (cs *cases) report(r *Result, structure, estimation, settling stage) {
 	}
 	add(responses, Step{Method: method, Detail: last[0].policy.String()})
 
-	r.Gap = cs.cost(r.Steps[idealStep].Score, r.Steps[policyStep].Score, sheets[idealStep], responses)
-	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
+	cs.tally(r, sheets, last[0].policy)
 	r.Worst, r.Calibration = cs.worst(sheets[idealStep][0], last), calibration(last)
 	r.Notes = append(r.Notes, infinities(r.Steps, last[0].policy)...)
+}
+
+// tally names and scores a result's steps, which have a sheet each, and gives its gap and verdict.
+func (cs *cases) tally(r *Result, sheets []sheet, p policy) {
+	var widest float64
+	for i, s := range sheets {
+		step := &r.Steps[i]
+		if step.Name, step.Score = stepNames[i], cs.mean(s); i == idealStep {
+			continue
+		}
+		before := r.Steps[i-1].Score
+		step.Accuracy, step.LogLoss = snap(step.Accuracy, before.Accuracy), snap(step.LogLoss, before.LogLoss)
+		if step.Skipped {
+			continue
+		}
+		step.Cost = cs.cost(before, step.Score, sheets[i-1], s)
+		// A cost is exact only where the two observers answer alike by their nature, not by luck.
+		alike := step.Cost == Score{}
+		if i == policyStep {
+			alike = p == 0
+		}
+		if step.Cost.Error == 0 && !alike {
+			step.Cost.Error = cs.unseen(max(len(s), len(sheets[i-1])))
+		}
+		widest = max(widest, step.Cost.Error)
+	}
+	r.Gap = cs.cost(r.Steps[idealStep].Score, r.Steps[policyStep].Score, sheets[idealStep], sheets[policyStep])
+	r.Gap.Error = cmp.Or(r.Gap.Error, widest)
+	r.Verdict, r.Costliest = cs.verdict(r.Steps, sheets)
 }
 
 // snap keeps rounding from showing as a cost.
@@ -100,7 +121,7 @@ func infinities(steps []Step, p policy) (notes []string) {
 		case i == policyStep && p == 0:
 			notes = append(notes, "The policy's log loss is infinite, as a maximiser never gives an answer that is less likely but sometimes right.")
 		default:
-			notes = append(notes, fmt.Sprintf("Log loss is infinite at the %s step, where an answer that can be right gets a probability of 0. While it stays so, later steps add no cost to it.", s.Name))
+			notes = append(notes, fmt.Sprintf("Log loss is infinite at the %s step, where an answer that can be right gets a probability of 0. While it stays so, the costs of later steps in log loss are undefined.", s.Name))
 		}
 	}
 	return notes

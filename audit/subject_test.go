@@ -56,7 +56,7 @@ func TestStatesAreMatchedByName(t *testing.T) {
 
 func TestCertaintyIsInfinitelyWrong(t *testing.T) {
 	r := audited(t, cueWorld(t, 0.8), audit.Options{Model: cueWorld(t, 1)})
-	if !math.IsInf(r.Gap.LogLoss, 1) || r.Steps[policy].Cost.LogLoss != 0 || !strings.Contains(strings.Join(r.Notes, ""), "infinite at the structure step") {
+	if !math.IsInf(r.Gap.LogLoss, 1) || !math.IsNaN(r.Steps[policy].Cost.LogLoss) || !strings.Contains(strings.Join(r.Notes, ""), "infinite at the structure step") {
 		t.Errorf("%+v", r)
 	}
 	// This subject cannot believe that its cues disagree, and guesses when they do.

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -30,7 +31,8 @@ func (cs *cases) verdict(steps []Step, sheets []sheet) (sentence, costliest stri
 		if cost.Error == 0 {
 			return fmt.Sprintf("%.3g", 100*cost.Accuracy)
 		}
-		return fmt.Sprintf("%.3g ± %.2g", 100*cost.Accuracy, 100*cost.Error)
+		decimals := min(max(1-int(math.Floor(math.Log10(100*cost.Error))), 0), 6) // Two figures of the error.
+		return fmt.Sprintf("%.*f ± %.*f", decimals, 100*cost.Accuracy, decimals, 100*cost.Error)
 	}
 	leaders := cs.leaders(steps, sheets, accuracy)
 	switch {

@@ -83,7 +83,8 @@ func audited(t testing.TB, world *model.Model, o audit.Options) *audit.Result {
 		if want := []string{"ideal", "structure", "estimation", "settling", "policy"}[i]; s.Name != want {
 			t.Fatalf("step %d is %q, not %q", i, s.Name, want)
 		}
-		if math.IsNaN(s.Accuracy+s.Error+s.LogLoss+s.LogLossError) || math.IsNaN(s.Cost.Accuracy+s.Cost.Error+s.Cost.LogLossError) || math.IsNaN(s.Cost.LogLoss) {
+		undefined := i > 0 && !s.Skipped && math.IsInf(s.LogLoss, 0) && math.IsInf(r.Steps[i-1].LogLoss, 0)
+		if math.IsNaN(s.Accuracy+s.Error+s.LogLoss+s.LogLossError) || math.IsNaN(s.Cost.Accuracy+s.Cost.Error) || math.IsNaN(s.Cost.LogLoss) != undefined || math.IsNaN(s.Cost.LogLossError) != undefined {
 			t.Fatalf("NaN in %+v", s)
 		}
 		sum.Accuracy += s.Cost.Accuracy

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -64,7 +65,7 @@ func (f *auditFlags) perform(cmd *cobra.Command, inputs []settle.Input, run func
 	case errors.Is(err, context.DeadlineExceeded):
 		return fault.New("the audit did not finish in %v", f.running.timeout).WithHint("allow more --timeout, or ask for fewer --trials or --repeats")
 	case errors.Is(err, context.Canceled):
-		return errors.New("the audit was interrupted, and its steps mean nothing apart")
+		return errors.New("the audit was interrupted before its steps were scored")
 	case err != nil:
 		return err
 	}
@@ -86,6 +87,9 @@ func (f *auditFlags) perform(cmd *cobra.Command, inputs []settle.Input, run func
 		}
 	}
 	f.output.note("Took %v; seed %d.", took, result.Seed)
+	if result.Unfinished {
+		return errNotReached
+	}
 	return nil
 }
 
@@ -136,7 +140,7 @@ The subject is a --learner, trained on --examples drawn from the world, or else 
 	flags.Var(count(&o.Epochs), "epochs", "how long it trains (default: the rule's choice)")
 	flags.StringArrayVar(&c.settings, "set", nil, "another flag of \"settle learn KIND\", as `NAME=VALUE`; repeatable")
 	flags.StringVar(&c.subject, "subject", "", "in place of a learner, a model or a saved `NET`")
-	flags.Var(count(&o.Trials), "trials", "draw this many cases (default: enumerate them if they are few, else 4000)")
+	flags.Var(count(&o.Trials), "trials", "draw this many cases (default: enumerate them if they are few, else 500 to 4000, by cost)")
 	flags.Var(count(&o.Repeats), "repeats", "training sets to average over, or settles of a given subject (default: 5 to 50, by cost)")
 	c.add(cmd, &o.Sweeps, &o.Temperature, &o.Maximize, &o.Curves)
 	completeFlag(cmd, "observe", completeVariableList)
@@ -221,6 +225,10 @@ func (c *auditCommand) run(cmd *cobra.Command, name string) error {
 	o := c.options
 	o.Observe, o.Curves = splitQuery(world, o.Observe), o.Curves || c.plot.wanted()
 	o.Seed, o.Threads = c.running.seed, c.running.threads
+	const manyCues = 10
+	if o.Learner == "diffusion" && cmp.Or(len(o.Observe), len(world.Variables())-1) >= manyCues {
+		c.output.note("A diffusion network is slow to train, and with so many cues this audit may take minutes. To shorten it, --observe fewer.")
+	}
 	return c.perform(cmd, inputs, func(ctx context.Context) (*audit.Result, error) { return audit.Run(ctx, world, o) })
 }
 

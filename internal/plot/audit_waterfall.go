@@ -38,8 +38,8 @@ func waterfallPanel(r *audit.Result, title, label string, sign float64, measure 
 		switch {
 		case step.Skipped:
 			bar.label, bar.colour = "skipped", grey
-		case math.IsInf(before, 0) && math.IsInf(after, 0):
-			bar.label, bar.colour = undefined, grey
+		case math.IsNaN(cost):
+			bar = fall{level, level, 0, undefined, grey}
 		case math.IsInf(before, 0):
 			// Counting has mended a belief of 0, and the bar comes back from off the scale.
 			bar = fall{math.Inf(1), after, 0, "−infinite", Colour(2)}

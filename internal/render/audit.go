@@ -141,7 +141,7 @@ func (r Audit) writeSteps(p *Page) {
 		accuracy, logLoss := measured(s.Cost.Accuracy, s.Cost.Error), measured(s.Cost.LogLoss, s.Cost.LogLossError)
 		if i == 0 || s.Skipped {
 			accuracy, logLoss = none, none
-		} else if math.IsInf(s.LogLoss, 0) && math.IsInf(r.Steps[i-1].LogLoss, 0) {
+		} else if math.IsNaN(s.Cost.LogLoss) {
 			logLoss = []string{"undefined", ""}
 		}
 		rows = append(rows, slices.Concat([]string{s.Name},
