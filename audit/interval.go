@@ -39,7 +39,11 @@ func (cs *cases) mean(s sheet) Score {
 		}
 		total.add(1/float64(len(s)), sum)
 	}
-	return Score{total[accuracy], cmp.Or(cs.halfWidth(accuracy, term{s, 1}), cs.unseen(len(s))), total[logLoss], cs.halfWidth(logLoss, term{s, 1})}
+	mean := Score{total[accuracy], cs.halfWidth(accuracy, term{s, 1}), total[logLoss], cs.halfWidth(logLoss, term{s, 1})}
+	if mean.Error == 0 {
+		mean.Error = cs.unseen(len(s), mean.LogLossError)
+	}
+	return mean
 }
 
 // halfWidth returns the 95% half-width of one measure of a sum of sheets. Repeats and
@@ -85,9 +89,11 @@ func (cs *cases) halfWidth(measure int, terms ...term) float64 {
 // unseen is the error of an accuracy on which all of so many repeats, and all drawn cases,
 // agreed. What n draws never showed may still have a chance of 1 - 0.05^(1/n). Another case could
 // score anything, and another repeat is taken to answer the closest call the other way.
-func (cs *cases) unseen(repeats int) (halfWidth float64) {
+// But repeats whose log losses agree too have converged, and do not agree by luck.
+func (cs *cases) unseen(repeats int, logLossError float64) (halfWidth float64) {
+	const converged = 1e-6
 	chance := func(n int) float64 { return 1 - num.Exp(num.Log(0.05)/float64(n)) }
-	if repeats > 1 {
+	if repeats > 1 && !(logLossError < converged) {
 		halfWidth = chance(repeats) * cs.closestCall()
 	}
 	if cs.drawn {

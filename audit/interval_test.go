@@ -61,3 +61,10 @@ func TestSpeedCurveTendsToItsStep(t *testing.T) {
 		t.Errorf("the curve ends at %+v, and the step is %+v", end, r.Steps[estimation].Score)
 	}
 }
+
+func TestConvergedRepeatsHaveNoError(t *testing.T) {
+	r := audited(t, cueWorld(t, 0.8), audit.Options{Learner: "backprop", Repeats: 2})
+	if s := r.Steps[structure]; s.Error != 0 || s.Cost.Error != 0 {
+		t.Errorf("%+v", s)
+	}
+}

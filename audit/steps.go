@@ -86,7 +86,7 @@ func (cs *cases) tally(r *Result, sheets []sheet, p policy) {
 			alike = p == 0
 		}
 		if step.Cost.Error == 0 && !alike {
-			step.Cost.Error = cs.unseen(max(len(s), len(sheets[i-1])))
+			step.Cost.Error = cs.unseen(max(len(s), len(sheets[i-1])), step.Cost.LogLossError)
 		}
 		widest = max(widest, step.Cost.Error)
 	}
