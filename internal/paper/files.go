@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"codeberg.org/go-fonts/liberation/liberationsansregular"
+
 	"settle.example/settle"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/table"
@@ -59,7 +61,9 @@ func (r *Report) writePage(w io.Writer) error {
 		last := &sections[len(sections)-1]
 		last.Claims = append(last.Claims, c)
 	}
-	return page.Execute(w, map[string]any{"Report": r, "Sections": sections, "Version": settle.Version()})
+	return page.Execute(w, map[string]any{
+		"Report": r, "Sections": sections, "Version": settle.Version(), "Font": embedded("font/ttf", liberationsansregular.TTF),
+	})
 }
 
 // inlineFigure returns an svg element. The plotting library has escaped all the text in it.
@@ -75,5 +79,9 @@ func inlineFigure(c Checked) (template.HTML, error) {
 func dataLink(c Checked) (template.URL, error) {
 	var text bytes.Buffer
 	err := c.writeData(&text)
-	return template.URL("data:text/csv;charset=utf-8;base64," + base64.StdEncoding.EncodeToString(text.Bytes())), err
+	return embedded("text/csv;charset=utf-8", text.Bytes()), err
+}
+
+func embedded(mediaType string, content []byte) template.URL {
+	return template.URL("data:" + mediaType + ";base64," + base64.StdEncoding.EncodeToString(content))
 }

@@ -25,6 +25,9 @@ func TestClaimsAreWhole(t *testing.T) {
 		if slices.Contains([]string{c.Title, c.Section, c.Paper, c.Method}, "") || !strings.HasPrefix(c.Command, "settle ") {
 			t.Errorf("%s lacks some of its text", c.Name)
 		}
+		if slip := regexp.MustCompile(`%!|\.\d{12}`).FindString(c.Paper + c.Method + c.Criterion); slip != "" {
+			t.Errorf("%s has %q in its text", c.Name, slip)
+		}
 		if (c.Criterion == "") != (c.Kind == claim.Finding) {
 			t.Errorf("%s is a %s, with the criterion %q", c.Name, c.Kind, c.Criterion)
 		}

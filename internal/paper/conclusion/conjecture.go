@@ -57,16 +57,16 @@ func runConjecture(ctx context.Context, setting claim.Setting) (*claim.Outcome, 
 		named, distances = append(named, 100*share), append(distances, distance)
 	}
 	ideal, _ := s.grade(s.ideal)
-	readers := plot.Axis{Label: "Reader", Names: []string{"Random start", "Near displays", "Arranged", "Ideal"}}
+	readers := plot.Axis{Label: "reader", Names: []string{"Random start", "Near displays", "Arranged", "Ideal"}}
 	return &claim.Outcome{
 		Measured: fmt.Sprintf("The ideal reader names %.0f%% of the words. The network names %.0f%% from random weights, %.0f%% from weights near displays, "+
 			"and %.0f%% with its winners arranged; its posterior is %.2f, %.2f and %.2f from the ideal one.",
 			100*ideal, named[0], named[1], named[2], distances[0], distances[1], distances[2]),
 		Charts: []plot.Chart{{
-			Title: "Accuracy", X: readers, Y: plot.Axis{Label: "Words named, %", To: 100},
+			Title: "Accuracy", X: readers, Y: plot.Axis{Label: "words named, %", To: 100},
 			Layers: []plot.Layer{{Style: plot.Bars, Y: append(named, 100*ideal)}},
 		}, {
-			Title: "Distance from the ideal posterior", X: readers, Y: plot.Axis{Label: "Mean total variation", To: 1},
+			Title: "Distance from the ideal posterior", X: readers, Y: plot.Axis{Label: "mean total variation", To: 1},
 			Layers: []plot.Layer{{Style: plot.Bars, Y: append(distances, 0)}},
 		}},
 	}, nil

@@ -40,7 +40,7 @@ func runEntrenchment(ctx context.Context, s claim.Setting) (*claim.Outcome, erro
 	}
 	names := []string{"English from birth", "Japanese, then English"}
 	charts := []plot.Chart{{
-		Title: "Two English sounds", X: plot.Axis{Label: "Input"}, Y: plot.Axis{Label: "Activation", To: 1.3},
+		Title: "Two English sounds", X: plot.Axis{Label: "input"}, Y: plot.Axis{Label: "activation", To: 1.3},
 		Layers: []plot.Layer{{Name: "/r/", Style: plot.Smooth, Y: w.liquids[0]}, {Name: "/l/", Style: plot.Smooth, Y: w.liquids[1]}},
 	}, fluency("Upbringing", names, native, late)}
 	for i, c := range []cohort{native, late} {

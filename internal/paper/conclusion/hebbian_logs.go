@@ -79,7 +79,7 @@ func runLogWeights(ctx context.Context, s claim.Setting) (*claim.Outcome, error)
 		Measured: fmt.Sprintf("With the weights as learned, the pool is %.2f from the posterior on average. With their logs, %.3f.", gap(1), gap(2)),
 		Charts: []plot.Chart{{
 			Title: "Which cause was it?", Layers: bars,
-			X: plot.Axis{Label: "Bits shown", Names: names}, Y: plot.Axis{Label: "Probability of the 0.9 cause", To: 1},
+			X: plot.Axis{Label: "bits shown", Names: names}, Y: plot.Axis{Label: "probability of the 0.9 cause", To: 1},
 		}},
 	}, nil
 }

@@ -83,8 +83,8 @@ func runHebbianWeights(ctx context.Context, s claim.Setting) (*claim.Outcome, er
 		Holds:    gap < nearby && worst < spreadWithin,
 		Measured: fmt.Sprintf("The weights are %.3f from their probabilities, in root mean square. Their spread is within %.0f%% of the formula at every rate.", gap, math.Ceil(100*worst)),
 		Charts: []plot.Chart{
-			{Title: "What the weights learn", X: plot.Axis{Label: "p(input on | unit wins)", To: 1}, Y: plot.Axis{Label: "Weight"}, Layers: []plot.Layer{dots}, Diagonal: true},
-			{Title: "How far they wander", X: plot.Axis{Label: "Learning rate, ε", Log: true}, Y: plot.Axis{Label: "Spread about p", Log: true}, Layers: []plot.Layer{formula, measured}},
+			{Title: "What the weights learn", X: plot.Axis{Label: "p(input on | unit wins)", To: 1}, Y: plot.Axis{Label: "weight"}, Layers: []plot.Layer{dots}, Diagonal: true},
+			{Title: "How far they wander", X: plot.Axis{Label: "learning rate, ε", Log: true}, Y: plot.Axis{Label: "spread about p", Log: true}, Layers: []plot.Layer{formula, measured}},
 		},
 	}, nil
 }

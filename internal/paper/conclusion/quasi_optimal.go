@@ -66,10 +66,10 @@ func runQuasiOptimal(ctx context.Context, s claim.Setting) (*claim.Outcome, erro
 			math.Abs(structure.LogLoss), settling.LogLoss, estimation.LogLoss, curves[0].Y[last], curves[0].X[last], curves[1].Y[last]),
 		Charts: []plot.Chart{{
 			Title: "What each limitation costs", Layers: costs,
-			X: plot.Axis{Label: "Limitation", Names: []string{"Structure", "Estimation", "Settling", "Matching"}}, Y: plot.Axis{Label: "Accuracy lost, in points"},
+			X: plot.Axis{Label: "limitation", Names: []string{"Structure", "Estimation", "Settling", "Matching"}}, Y: plot.Axis{Label: "accuracy lost, in points"},
 		}, {
 			Title: "What experience can mend", Layers: curves,
-			X: plot.Axis{Label: "Examples", Log: true}, Y: plot.Axis{Label: "Extra log loss, in nats", Log: true},
+			X: plot.Axis{Label: "examples", Log: true}, Y: plot.Axis{Label: "extra log loss, in nats", Log: true},
 		}},
 	}, nil
 }

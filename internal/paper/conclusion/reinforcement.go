@@ -64,8 +64,8 @@ func runReinforcement(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 		Measured: fmt.Sprintf("The lead grows by that much in %d of %d networks. On average the shared unit's match goes from %.2f to %.2f, and its best rival's from %.2f to %.2f.",
 			strengthened, listeners, shared.Y[0], shared.Y[1], rival.Y[0], rival.Y[1]),
 		Charts: []plot.Chart{
-			{Title: "Who matches /r/ and /l/", X: plot.Axis{Label: "English sounds heard"}, Y: plot.Axis{Label: "Mean cosine", From: 0.5, To: 1}, Layers: []plot.Layer{shared, rival}},
-			{Title: "The shared unit in one network", X: plot.Axis{Label: "Input"}, Y: plot.Axis{Label: "Weight", To: 1.3}, Layers: weights},
+			{Title: "Who matches /r/ and /l/", X: plot.Axis{Label: "English sounds heard"}, Y: plot.Axis{Label: "mean cosine", From: 0.5, To: 1}, Layers: []plot.Layer{shared, rival}},
+			{Title: "The shared unit in one network", X: plot.Axis{Label: "input"}, Y: plot.Axis{Label: "weight", To: 1.3}, Layers: weights},
 		},
 	}, nil
 }

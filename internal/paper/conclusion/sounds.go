@@ -142,7 +142,7 @@ func (w *world) cohort(ctx context.Context, seed uint64, lessons ...lesson) (c c
 
 // tuning draws the weights of the units that win /r/ and /l/.
 func (w *world) tuning(ctx context.Context, title string, n *learn.Network) (plot.Chart, error) {
-	chart := plot.Chart{Title: title, X: plot.Axis{Label: "Input (/r/ peaks at 26.5, and /l/ at 33.5)"}, Y: plot.Axis{Label: "Weight", To: 1.3}}
+	chart := plot.Chart{Title: title, X: plot.Axis{Label: "input (/r/ peaks at 26.5, and /l/ at 33.5)"}, Y: plot.Axis{Label: "weight", To: 1.3}}
 	units, err := winners(ctx, n, w.test)
 	if err != nil {
 		return chart, err

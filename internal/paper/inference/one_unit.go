@@ -53,7 +53,7 @@ func runOneUnit(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		}
 	}
 	return &claim.Outcome{
-		Measured: fmt.Sprintf("Over %d cases the activation is within %.1g of the posterior, and the net input within %.1g of the formula.",
+		Measured: fmt.Sprintf("In %d cases the activation is within %.1g of the posterior, and the net input within %.1g of the formula.",
 			unitWorlds<<unitClues, miss, netMiss),
 		Holds: miss < exactly && netMiss < exactly,
 		Charts: []plot.Chart{{

@@ -36,7 +36,7 @@ func runSoftmax(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) {
 	}
 	q := all[spellsQ]
 	return &claim.Outcome{
-		Measured: fmt.Sprintf("Over %d patterns, the %d activations are within %.1g of the posterior. The bits of Q give A %.2f, and Q %.2f.",
+		Measured: fmt.Sprintf("In %d patterns, the %d activations are within %.1g of the posterior. The bits of Q give A %.2f, and Q %.2f.",
 			len(all), len(q.nets), miss, q.posterior[0], q.posterior['Q'-'A']),
 		Holds: miss < exactly,
 		Charts: []plot.Chart{{

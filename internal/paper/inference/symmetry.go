@@ -50,7 +50,7 @@ func runSymmetry(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 	miss := max(largestGap(logs.X, logs.Y), largestGap(logs.X, fromJoint), largestGap(logs.Y, fromJoint))
 	lopsided := largestGap(conditional.X, conditional.Y)
 	return &claim.Outcome{
-		Measured: fmt.Sprintf("Over %d pairs the log contingencies agree within %.1g, while a conditional probability differs from its reverse by up to %.2f.", len(fromJoint), miss, lopsided),
+		Measured: fmt.Sprintf("In %d pairs the log contingencies agree within %.1g, while a conditional probability differs from its reverse by up to %.2f.", len(fromJoint), miss, lopsided),
 		Holds:    miss < exactly && lopsided > plainly,
 		Charts: []plot.Chart{
 			{Title: "Conditional probabilities", X: plot.Axis{Label: "p(j | i)", To: 1}, Y: plot.Axis{Label: "p(i | j)"}, Layers: []plot.Layer{conditional}, Diagonal: true},

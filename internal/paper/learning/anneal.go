@@ -17,7 +17,7 @@ func annealTrained() claim.Claim {
 		Name: "anneal-trained", Kind: claim.Finding, Section: matching,
 		Title: "Does annealing make a trained network give its likeliest answer?",
 		Paper: "A network that was trained to match probabilities ought to give the likeliest output under annealing, but nobody has tried it.",
-		Method: fmt.Sprintf(`Boltzmann machines learn a vocabulary in which "olive" is "aceituna" from %g%% to %g%% of the time. With "olive" clamped, each is asked at temperature 1, and then annealed 64 times, of which the best end state gives its answer. `, 100*shares[0], 100*shares[len(shares)-1]) +
+		Method: fmt.Sprintf(`Boltzmann machines learn a vocabulary in which "olive" is "aceituna" from %.0f%% to %.0f%% of the time. With "olive" clamped, each is asked at temperature 1, and then annealed 64 times, of which the best end state gives its answer. `, 100*shares[0], 100*shares[len(shares)-1]) +
 			"Cooling all the units leads to the best whole state, hidden units included, and that need not hold the likeliest output. " +
 			fmt.Sprintf("The chart also shows settle's own search, which sums the hidden units out. Each point is of %d networks.", runs),
 		Command: "settle learn boltzmann translation -o translation.json",
@@ -38,7 +38,7 @@ func annealTrained() claim.Claim {
 				}
 			}
 			return &claim.Outcome{
-				Measured: fmt.Sprintf("Over %d networks, the commoner translation came %.0f%% of the time at temperature 1, %.0f%% when all units were annealed, and %.0f%% with the hidden units summed out. "+
+				Measured: fmt.Sprintf("In %d networks, the commoner translation came %.0f%% of the time at temperature 1, %.0f%% when all units were annealed, and %.0f%% with the hidden units summed out. "+
 					"For the closest odds, annealing all units gave it %.0f%% of the time.", len(results), 100*totals[0], 100*totals[1], 100*totals[2], 100*layers[1].Y[0]),
 				Charts: []plot.Chart{{
 					Title: "From matching to maximising", Layers: layers,

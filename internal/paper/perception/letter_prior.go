@@ -12,7 +12,7 @@ import (
 const plainlyWrong = 0.1
 
 var letterPrior = claim.Claim{
-	Name: "letter-prior", Kind: claim.Correction, Section: section, Equation: "Eq 22–23",
+	Name: "letter-prior", Kind: claim.Correction, Section: section, Equation: "Eq 22 to 23",
 	Title: "A bias on the letters counts the prior twice",
 	Paper: "Each letter unit has the bias log p(letter), and exp(goodness) is then the likelihood of the interpretation.",
 	Method: "In the story a letter comes from its word, so it has no prior of its own. We enumerate the network of " + toyWorld +
@@ -28,7 +28,7 @@ func runLetterPrior(ctx context.Context, _ claim.Setting) (*claim.Outcome, error
 	printed.letterPrior = true
 	chart := func(title string, d display) plot.Chart {
 		return plot.Chart{
-			Title: title, X: plot.Axis{Label: "Word", Names: toyWords}, Y: plot.Axis{Label: "Probability", To: 1},
+			Title: title, X: plot.Axis{Label: "word", Names: toyWords}, Y: plot.Axis{Label: "probability", To: 1},
 			Layers: []plot.Layer{{Name: "Bayes' rule", Style: plot.Bars, Y: byWord(d.posterior())}},
 		}
 	}

@@ -56,14 +56,14 @@ func runPseudowords(ctx context.Context, s claim.Setting) (*claim.Outcome, error
 		active, seen = append(active, words), append(seen, letter)
 	}
 	inWord, inPseudoword, inJumble := seen[0].Y[0], seen[1].Y[0], seen[2].Y[0]
-	inhibition := plot.Axis{Label: "Inhibition between words, −g"}
+	inhibition := plot.Axis{Label: "inhibition between words, −g"}
 	return &claim.Outcome{
 		Holds: settled && active[1].Y[0] > severalWords && min(inWord, inPseudoword) > inJumble+helped,
 		Measured: fmt.Sprintf("With g = −%g, MAVE has %.1f words on at once. The faint A is on %.0f%% of the time in HAVE, %.0f%% in MAVE and %.0f%% in XAQJ.",
 			weak, active[1].Y[0], 100*inWord, 100*inPseudoword, 100*inJumble),
 		Charts: []plot.Chart{
-			{Title: "Words on at once", X: inhibition, Y: plot.Axis{Label: "Mean number", To: 1}, Layers: active},
-			{Title: "The faint A", X: inhibition, Y: plot.Axis{Label: "Share of visits", To: 1}, Layers: seen},
+			{Title: "Words on at once", X: inhibition, Y: plot.Axis{Label: "mean number", To: 1}, Layers: active},
+			{Title: "The faint A", X: inhibition, Y: plot.Axis{Label: "share of visits", To: 1}, Layers: seen},
 		},
 	}, nil
 }

@@ -72,10 +72,10 @@ func runSeveralFonts(ctx context.Context, s claim.Setting) (*claim.Outcome, erro
 			miss, bars[0].Y[0], bars[0].Y[1], bars[0].Y[2], gain.Y[0], gain.Y[longest-1]),
 		Charts: []plot.Chart{{
 			Title: "Capital I, or small l?", Layers: bars,
-			X: plot.Axis{Label: "Letter before it", Names: []string{"None", "Capital A", "Small a"}}, Y: plot.Axis{Label: "Share of visits", To: 1},
+			X: plot.Axis{Label: "letter before it", Names: []string{"None", "Capital A", "Small a"}}, Y: plot.Axis{Label: "share of visits", To: 1},
 		}, {
 			Title: "Neighbours give the font away", Layers: []plot.Layer{gain},
-			X: plot.Axis{Label: "Other letters shown", Names: []string{"0", "1", "2", "3"}}, Y: plot.Axis{Label: "Mean probability of the right letter"},
+			X: plot.Axis{Label: "other letters shown", Names: []string{"0", "1", "2", "3"}}, Y: plot.Axis{Label: "mean probability of the right letter"},
 		}},
 	}, nil
 }

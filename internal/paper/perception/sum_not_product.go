@@ -52,14 +52,14 @@ func runSumNotProduct(ctx context.Context, _ claim.Setting) (*claim.Outcome, err
 		network.Add(temperature, pool.Marginals[0][0])
 		furthest = max(furthest, distance(normalised(powers), pool.Marginals[0]))
 	}
-	temperature := plot.Axis{Label: "Temperature", Log: true}
+	temperature := plot.Axis{Label: "temperature", Log: true}
 	return &claim.Outcome{
 		Holds: slices.Min(printed.Y) > 1+plainlyWrong && furthest < rounding,
 		Measured: fmt.Sprintf("At T = 1 the printed “probabilities” add to %.1f. Divided by the sum, they are within %.0e of Eq 24 at every temperature.",
 			printed.Y[slices.Index(printed.X, 1)], furthest),
 		Charts: []plot.Chart{
-			{Title: "Probabilities must add to 1", X: temperature, Y: plot.Axis{Label: "Total of the three", Log: true}, Layers: []plot.Layer{printed, corrected}},
-			{Title: "The likeliest state", X: temperature, Y: plot.Axis{Label: "Probability", To: 1}, Layers: []plot.Layer{formula, network}},
+			{Title: "Probabilities must add to 1", X: temperature, Y: plot.Axis{Label: "total of the three", Log: true}, Layers: []plot.Layer{printed, corrected}},
+			{Title: "The likeliest state", X: temperature, Y: plot.Axis{Label: "probability", To: 1}, Layers: []plot.Layer{formula, network}},
 		},
 	}, nil
 }

@@ -24,7 +24,7 @@ func againstBayes(ctx context.Context, name string, w wiring) (chart plot.Chart,
 	}
 	return plot.Chart{
 		Title: "Well-formed states keep their odds", Layers: []plot.Layer{dots}, Diagonal: true,
-		X: plot.Axis{Label: "Posterior, by Bayes' rule", To: 1}, Y: plot.Axis{Label: "Probability in the network", To: 1},
+		X: plot.Axis{Label: "posterior, by Bayes' rule", To: 1}, Y: plot.Axis{Label: "probability in the network", To: 1},
 	}, furthest, nil
 }
 
@@ -32,7 +32,7 @@ func againstBayes(ctx context.Context, name string, w wiring) (chart plot.Chart,
 func againstInhibition(ctx context.Context, names []string, wirings ...wiring) (plot.Chart, error) {
 	chart := plot.Chart{
 		Title: "Blends of words change",
-		X:     plot.Axis{Label: "Inhibition between words, −g"}, Y: plot.Axis{Label: "Probability of ill-formed states", To: 1},
+		X:     plot.Axis{Label: "inhibition between words, −g"}, Y: plot.Axis{Label: "probability of ill-formed states", To: 1},
 	}
 	for i, w := range wirings {
 		curve := plot.Layer{Name: names[i], Style: plot.Smooth}

@@ -57,10 +57,10 @@ func runTwoWay(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		Pictures: []plot.Row{networkPicture()},
 		Charts: []plot.Chart{{
 			Title: "One set of features, three readings", Layers: bars,
-			X: plot.Axis{Label: "Context", Names: []string{"WOR", "FEA", "WOR, no words"}}, Y: plot.Axis{Label: "Share of visits", To: 1},
+			X: plot.Axis{Label: "context", Names: []string{"WOR", "FEA", "WOR, no words"}}, Y: plot.Axis{Label: "share of visits", To: 1},
 		}, {
 			Title: "After WOR: up to the word, and down again", Layers: courses,
-			X: plot.Axis{Label: "Cycles"}, Y: plot.Axis{Label: "Share of chains", To: 1},
+			X: plot.Axis{Label: "cycles"}, Y: plot.Axis{Label: "share of chains", To: 1},
 		}},
 	}, nil
 }

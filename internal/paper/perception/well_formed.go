@@ -12,7 +12,7 @@ import (
 const mostlyIllFormed = 0.5
 
 var wellFormed = claim.Claim{
-	Name: "well-formed", Kind: claim.Correction, Section: section, Equation: "Eq 18–22",
+	Name: "well-formed", Kind: claim.Correction, Section: section, Equation: "Eq 18 to 22",
 	Title: "Inhibition alone does not keep one unit on in each pool",
 	Paper: "With enough inhibition g, the only states that count have one word on, and one letter in each position.",
 	Method: "Every bias and weight is a log probability, so it is negative, and a unit adds to the goodness by turning off. " +
@@ -49,10 +49,10 @@ func runWellFormed(ctx context.Context, _ claim.Setting) (*claim.Outcome, error)
 			100*printed.Y[len(printed.Y)-1], corrected.Y[0], corrected.Y[1], corrected.Y[2], furthest),
 		Charts: []plot.Chart{{
 			Title: "As printed: inhibition alone", Layers: []plot.Layer{printed},
-			X: plot.Axis{Label: "Inhibition, −g", Log: true}, Y: plot.Axis{Label: "Ill-formed share", To: 1},
+			X: plot.Axis{Label: "inhibition, −g", Log: true}, Y: plot.Axis{Label: "ill-formed share", To: 1},
 		}, {
 			Title: "Corrected: below the diagonal, the bound is kept", Layers: []plot.Layer{corrected}, Diagonal: true,
-			X: plot.Axis{Label: "Bound asked for", Log: true}, Y: plot.Axis{Label: "Ill-formed share", Log: true},
+			X: plot.Axis{Label: "bound asked for", Log: true}, Y: plot.Axis{Label: "ill-formed share", Log: true},
 		}},
 	}, nil
 }

@@ -77,8 +77,8 @@ func runWordAnnealing(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 		Measured: fmt.Sprintf("The toy's likeliest interpretation has %.2f of the probability at T = 1, and %.6f at T = %g. Annealing found the likeliest for %d of %d displays.",
 			likeliest[len(likeliest)-1], likeliest[0], cold, found, annealed),
 		Charts: []plot.Chart{
-			{Title: "Cooling the toy: its three best interpretations", X: plot.Axis{Label: "Temperature"}, Y: plot.Axis{Label: "Probability", To: 1}, Layers: cooling},
-			{Title: "Noisy words", X: plot.Axis{Label: "Greatest goodness"}, Y: plot.Axis{Label: "Goodness found by annealing"}, Layers: []plot.Layer{dots}, Diagonal: true},
+			{Title: "Cooling the toy: its three best interpretations", X: plot.Axis{Label: "temperature"}, Y: plot.Axis{Label: "probability", To: 1}, Layers: cooling},
+			{Title: "Noisy words", X: plot.Axis{Label: "greatest goodness"}, Y: plot.Axis{Label: "goodness found by annealing"}, Layers: []plot.Layer{dots}, Diagonal: true},
 		},
 	}, ctx.Err()
 }

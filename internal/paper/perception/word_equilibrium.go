@@ -37,7 +37,7 @@ func runWordEquilibrium(ctx context.Context, s claim.Setting) (*claim.Outcome, e
 	}
 	chart := plot.Chart{
 		Title: "Distance from equilibrium", Levels: []plot.Mark{{Name: fmt.Sprint(arrived), At: arrived}},
-		X: plot.Axis{Label: "Cycles", Log: true}, Y: plot.Axis{Label: "Total variation", Log: true, From: 0.002, To: 1},
+		X: plot.Axis{Label: "cycles", Log: true}, Y: plot.Axis{Label: "total variation", Log: true, From: 0.002, To: 1},
 	}
 	var results []string
 	for _, way := range []struct {
@@ -83,7 +83,7 @@ func runWordEquilibrium(ctx context.Context, s claim.Setting) (*claim.Outcome, e
 
 // coldStart follows the likeliest word under the two kinds of update that can be traced.
 func coldStart(ctx context.Context, reader *word.Reader, seed uint64) (plot.Chart, error) {
-	chart := plot.Chart{X: plot.Axis{Label: "Cycles"}, Y: plot.Axis{Label: "Share of chains", To: 1}}
+	chart := plot.Chart{X: plot.Axis{Label: "cycles"}, Y: plot.Axis{Label: "share of chains", To: 1}}
 	for i, m := range []word.Model{word.Boltzmann, word.Multinomial} {
 		reading, err := read(ctx, reader, ambiguous[0], word.Options{Model: m, Updates: settle.Pool, Sweeps: 30, Trace: true, Cycles: 300, Seed: seed})
 		if err != nil {

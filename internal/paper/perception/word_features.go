@@ -53,7 +53,7 @@ func runWordFeatures(ctx context.Context, s claim.Setting) (*claim.Outcome, erro
 		Measured: fmt.Sprintf("The network whose features depend on letters alone is off by at least %.2f. With weights between words and fonts, it is off by at most %.4f.", least, most),
 		Charts: []plot.Chart{{
 			Title: "Which word begins so?", Layers: append(bars, truth),
-			X: plot.Axis{Label: "First letter", Names: []string{"Capital A", "Small a"}}, Y: plot.Axis{Label: "Probability of AREA", To: 1},
+			X: plot.Axis{Label: "first letter", Names: []string{"Capital A", "Small a"}}, Y: plot.Axis{Label: "probability of AREA", To: 1},
 		}},
 	}, nil
 }

@@ -12,7 +12,7 @@ import (
 var glimpsed = []string{"WORK", "CAVE", "TIME", "READ", "MAVE", "SLOT"}
 
 var wordPosterior = claim.Claim{
-	Name: "word-posterior", Kind: claim.Statement, Section: section, Equation: "Eq 18–23",
+	Name: "word-posterior", Kind: claim.Statement, Section: section, Equation: "Eq 18 to 23",
 	Title: "The word network's equilibrium is the Bayesian posterior",
 	Paper: "Give a Boltzmann machine a unit for each word and letter, and the log probabilities of a story about how words are written. " +
 		"At T = 1 it holds each interpretation as often as that is correct.",
@@ -56,7 +56,7 @@ func runWordPosterior(ctx context.Context, s claim.Setting) (*claim.Outcome, err
 		dots[i].Style = plot.Points
 		charts = append(charts, plot.Chart{
 			Title: title, Layers: dots[i : i+1], Diagonal: true,
-			X: plot.Axis{Label: "Posterior, where over 0.005", Log: true}, Y: plot.Axis{Label: "Share of visits", Log: true},
+			X: plot.Axis{Label: "posterior, where over 0.005", Log: true}, Y: plot.Axis{Label: "share of visits", Log: true},
 		})
 	}
 	return &claim.Outcome{
