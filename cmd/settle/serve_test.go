@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"settle.example/settle/internal/testenv"
+)
+
+// serve starts the command, and returns the address that it prints.
+func serve(t *testing.T, args ...string) string {
+	t.Helper()
+	server := exec.CommandContext(t.Context(), "settle", append([]string{"serve", "--no-browser", "--port", "0"}, args...)...)
+	stdout, err := server.StdoutPipe()
+	if err == nil {
+		err = server.Start()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = server.Wait() })
+	address, _ := bufio.NewReader(stdout).ReadString('\n')
+	if !regexp.MustCompile(`^http://127\.0\.0\.1:\d+/\n$`).MatchString(address) {
+		t.Fatalf("serve printed %q", address)
+	}
+	return strings.TrimSpace(address)
+}
+
+func TestServeHandsItsModelToThePage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "mine.yaml")
+	output(t, "examples", "holmes", "-o", path)
+	address := serve(t, path)
+	reply, err := http.Get(address + "api/v1/status")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close() //nolint:errcheck // It is only read.
+	var status struct {
+		Start struct {
+			Name   string
+			Base64 []byte
+		}
+	}
+	if err := json.NewDecoder(reply.Body).Decode(&status); err != nil {
+		t.Fatal(err)
+	}
+	if status.Start.Name != "mine.yaml" || string(status.Start.Base64) != output(t, "examples", "holmes") {
+		t.Errorf("the page starts with %q:\n%s", status.Start.Name, status.Start.Base64)
+	}
+
+	taken, _ := url.Parse(address)
+	out, err := exec.CommandContext(t.Context(), "settle", "serve", "--no-browser", "--port", taken.Port()).CombinedOutput()
+	if exitCode(err) != 1 || !strings.Contains(string(out), "choose another --port") {
+		t.Errorf("on a port in use: %v: %s", err, out)
+	}
+}
+
+func TestClientsInDocs(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "api.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for language, program := range map[string][]string{"python": {"python3", "-c", "import json"}, "r": {"Rscript", "-e", "library(httr)"}} {
+		t.Run(language, func(t *testing.T) {
+			if exec.CommandContext(t.Context(), program[0], program[1:]...).Run() != nil {
+				testenv.Missing(t, strings.Join(program, " "))
+			}
+			code := regexp.MustCompile("(?s)```" + language + "\n(.*?# ([0-9.]+))\n```").FindStringSubmatch(string(page))
+			client := exec.CommandContext(t.Context(), program[0], "-")
+			client.Env = append(os.Environ(), "no_proxy=127.0.0.1")
+			client.Stdin = strings.NewReader(strings.ReplaceAll(code[1]+"\n", "http://127.0.0.1:8417/", serve(t)))
+			if out, err := client.CombinedOutput(); err != nil || strings.TrimSpace(string(out)) != code[2] {
+				t.Errorf("%v: printed %s, want %s", err, out, code[2])
+			}
+		})
+	}
+}
