@@ -53,9 +53,11 @@ export const observed = (evidence, variable) => (Object.hasOwn(evidence, variabl
  * Makes a model the current one. If the server cannot read it, this throws and nothing changes.
  * @param {Source} source
  * @param {Record<string, string>} [evidence] Kept as far as it fits the model.
+ * @param {() => boolean} [wanted] Is asked once the model has been read. If it no longer is, nothing changes.
  */
-export async function openModel(source, evidence = {}) {
+export async function openModel(source, evidence = {}, wanted = () => true) {
   const { variables } = /** @type {Outline} */ (await call("model", { model: source }));
+  if (!wanted()) return;
   const fits = (/** @type {string[]} */ [name, state]) =>
     variables.some((v) => v.name === name && v.states.includes(state) && v.observed === undefined && !v.likelihood);
   notice.set({ problem: null });
