@@ -2,7 +2,35 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { html } from "../core/html.js";
 import { colour, look } from "../core/look.js";
 
-/** @typedef {{name: string, values: (number | null)[], colour?: string, dashed?: boolean}} Line `colour` is a name in theme.css. */
+/** @typedef {{name: string, values: (number | null)[], colour?: string, dashed?: boolean, band?: boolean}} Line
+ * `colour` is a name in theme.css. A `band` is filled down to the next line. */
+
+/** @typedef {{x: number, y: number, radius: number, colour: string, error?: number, ringed?: boolean}} Mark A dot, with its error bar. */
+
+/** @param {InstanceType<typeof uPlot>} plot @param {Mark[]} marks */
+function drawMarks(plot, marks) {
+  const [{ ctx, bbox }, scale] = [plot, devicePixelRatio];
+  ctx.save();
+  ctx.setLineDash([]);
+  ctx.lineWidth = 1.5 * scale;
+  for (const mark of marks) {
+    const x = plot.valToPos(mark.x, "x", true);
+    const y = (offset = 0) => Math.min(Math.max(plot.valToPos(mark.y + offset, "y", true), bbox.top), bbox.top + bbox.height);
+    const circle = (/** @type {number} */ radius) => {
+      ctx.beginPath();
+      ctx.arc(x, y(), radius * scale, 0, 2 * Math.PI);
+    };
+    ctx.fillStyle = ctx.strokeStyle = colour(mark.colour);
+    circle(mark.radius);
+    ctx.fill();
+    if (mark.error) ctx.fillRect(x - ctx.lineWidth / 2, y(mark.error), ctx.lineWidth, y(-mark.error) - y(mark.error));
+    if (!mark.ringed) continue;
+    ctx.strokeStyle = colour("ink");
+    circle(mark.radius + 5);
+    ctx.stroke();
+  }
+  ctx.restore();
+}
 
 /** @param {Line} line @param {number} i */
 const colourOf = (line, i) => line.colour ?? `series-${(i % 6) + 1}`;
@@ -12,9 +40,12 @@ const isDashed = (line, i) => line.dashed ?? i >= 6;
 
 /**
  * Lines over a common x. It fills its parent's height.
- * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean}} props
+ * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean,
+ *   marks?: Mark[]}} props
  */
-export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX }) {
+export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = [] }) {
+  const dots = useRef(marks);
+  dots.current = marks;
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const chart = useRef(/** @type {InstanceType<typeof uPlot> | null} */ (null));
   const data = /** @type {import("uplot").AlignedData} */ ([x, ...lines.map((line) => line.values)]);
@@ -34,9 +65,11 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX }) {
       ...size(),
       legend: { show: false },
       cursor: { show: false },
+      hooks: { draw: [(plot) => drawMarks(plot, dots.current)] },
       scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
       axes: [{ ...axis, label: xLabel, size: 1.7 * em, space: 4.5 * em }, { ...axis, label: yLabel, size: 3.2 * em, space: 2 * em }],
       series: [{}, ...series],
+      bands: lines.flatMap((line, i) => (line.band ? [{ series: [i + 1, i + 2], fill: series[i].stroke }] : [])),
     }, data, element);
     chart.current = plot;
     const watcher = new ResizeObserver(() => plot.setSize(size()));
