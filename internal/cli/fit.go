@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -199,21 +196,19 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 	o := c.options
 	switch kind {
 	case "pairs":
-		report.About, report.Paired = "paired choices", true
+		report.OfPairs()
 		return func(ctx context.Context) (*fit.Result, error) {
 			return fit.Pairs(ctx, t, fit.PairsOptions{Models: o.Models, Lapse: o.Lapse, Seed: o.Seed})
 		}, nil, nil
 	case "world":
 		m, input, err := openModel(cmd, c.world)
 		return func(ctx context.Context) (*fit.Result, error) {
-			result, err := fit.Temperature(ctx, m, t, fit.TemperatureOptions{
-				Response: o.Response, Ask: c.ask, Count: o.Count, By: o.By, Lapse: o.Lapse, Seed: o.Seed, Threads: o.Threads,
-			})
+			options := fit.TemperatureOptions{Response: o.Response, Ask: c.ask, Count: o.Count, By: o.By, Lapse: o.Lapse, Seed: o.Seed, Threads: o.Threads}
+			result, err := fit.Temperature(ctx, m, t, options)
 			if err != nil {
 				return nil, err
 			}
-			report.Policies = result.Policies
-			report.About = fmt.Sprintf("the temperature of %s in %s, given %s", cmp.Or(c.ask, o.Response), filepath.Base(c.world), strings.Join(result.Factors, ", "))
+			report.OfTemperature(c.world, options, result)
 			return result.Result, nil
 		}, []settle.Input{input}, err
 	case "words":
@@ -231,7 +226,7 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 		}, reader.Inputs(), nil
 	}
 	o.Factors = splitColumns(t, o.Factors...)
-	report.About, report.Crossed, report.Absent = o.Response+" by "+strings.Join(o.Factors, " × "), true, o.Absent
+	report.OfFactors(o)
 	return func(ctx context.Context) (*fit.Result, error) { return fit.Responses(ctx, t, o) }, nil, nil
 }
 
