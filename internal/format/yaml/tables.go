@@ -59,6 +59,7 @@ func (r *reader) conditional(child string, parents, rows *node) (err error) {
 	if err != nil {
 		return err
 	}
+	r.survey.table(conditional, names, child, rows)
 	return r.fill(t, names, rows)
 }
 
@@ -83,16 +84,25 @@ func (r *reader) factor(n *node) error {
 	}
 	r.kind, r.owner = "the factor over", strings.Join(names, ", ")
 	t.InLogs = f["log-table"] != nil
-	return r.fill(t, names[:len(names)-1], cmp.Or(f["table"], f["log-table"]))
+	kind, last, rows := factor, len(names)-1, cmp.Or(f["table"], f["log-table"])
+	if t.InLogs {
+		kind = logFactor
+	}
+	r.survey.table(kind, names[:last], names[last], rows)
+	return r.fill(t, names[:last], rows)
 }
 
 // never is the log of zero, in a table of logs.
 const never = "-inf"
 
+func isNever(word string) bool {
+	return strings.EqualFold(word, never) || strings.EqualFold(word, "-.inf")
+}
+
 // row reads the entries of one of a table's rows.
 func (r *reader) row(t *build.Table, n *node) ([]float64, error) {
 	return list(r, n, "a list of numbers, like [0.2, 0.8]", func(item *node) (float64, error) {
-		if t.InLogs && (strings.EqualFold(item.Value, never) || strings.EqualFold(item.Value, "-.inf")) {
+		if t.InLogs && isNever(item.Value) {
 			return num.Never, nil
 		}
 		return r.number(item)
@@ -125,6 +135,7 @@ func (r *reader) rows(t *build.Table, parents, states []string, n *node) error {
 		if len(parents) == 0 {
 			r.b.Line = n.Line
 		}
+		r.survey.row(row, n)
 		return t.Set(row, values)
 	}
 	next, left := parents[len(states)], len(parents)-len(states)
@@ -136,6 +147,7 @@ func (r *reader) rows(t *build.Table, parents, states []string, n *node) error {
 			if err != nil {
 				return err
 			}
+			r.survey.row(-1, value)
 			return t.SetDefault(values)
 		}
 		more := append(slices.Clip(states), key)
@@ -182,5 +194,6 @@ func (r *reader) noisyOR(child string, n *node) error {
 		return err
 	}
 	r.b.Line = line
+	r.survey.noisyOR(child, f["leak"], f["causes"])
 	return r.b.NoisyOR(effect, leak, causes)
 }

@@ -30,6 +30,7 @@ func (r *reader) bias(unit string, n *node) error {
 	if err != nil {
 		return err
 	}
+	r.survey.bias(&r.b, unit, n)
 	return r.b.Bias(unit, bias)
 }
 
@@ -50,6 +51,7 @@ func (r *reader) weight(n *node) error {
 	if err != nil {
 		return err
 	}
+	r.survey.weight(&r.b, "", n.Content[2], from, to)
 	return r.b.Weight(from, to, weight)
 }
 
@@ -67,5 +69,6 @@ func (r *reader) group(name string, n *node) error {
 	if err != nil {
 		return err
 	}
+	r.survey.weight(&r.b, name, f["weight"], units...)
 	return r.b.Group(name, weight, units)
 }

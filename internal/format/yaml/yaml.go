@@ -19,15 +19,21 @@ type reader struct {
 	kind, owner string         // What is being read, for messages: "variable", "rain".
 	later       []func() error // What must wait until all variables are declared.
 	constant    float64
+	survey      *survey // Nil unless the text is to be edited.
 }
 
 // Read returns the model in a decoded text, and any warnings.
-func Read(text []byte) (*graph.Graph, []*fault.Error, error) {
+func Read(text []byte) (*graph.Graph, []*fault.Error, error) { return read(text, nil) }
+
+func read(text []byte, s *survey) (*graph.Graph, []*fault.Error, error) {
 	root, err := parse(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	r := &reader{b: build.Builder{Bayesian: true}}
+	if s != nil {
+		s.root = root
+	}
+	r := &reader{b: build.Builder{Bayesian: true}, survey: s}
 	if _, err := r.fields(root, 0, Keys...); err != nil {
 		return nil, nil, err
 	}

@@ -1,0 +1,67 @@
+// The Table tab: one variable's numbers.
+import { useLayoutEffect, useState } from "preact/hooks";
+import { useCall } from "../../core/call.js";
+import { nameOf } from "../../core/files.js";
+import { html } from "../../core/html.js";
+import { work } from "../../core/workspace.js";
+import { Whole } from "../../ui/controls.js";
+import { Problem, Warnings } from "../../ui/messages.js";
+import { editing, editRow, useBusy } from "./edits.js";
+import { Row } from "./row.js";
+
+/** @typedef {import("./row.js").Sheet} Sheet */
+
+/** A sheet's title, and a line of help. @param {Sheet} sheet @param {string} variable */
+function heading({ kind, of, given }, variable) {
+  const over = [...given, of].join(", ");
+  return {
+    conditional: [`P(${of}${given.length ? ` | ${given.join(", ")}` : ""})`, "Each row sums to 1. Type 0.3, 30% or 1/3, then Enter."],
+    factor: [`Factor over ${over}`, "These multiply: 1 changes nothing, and 0 forbids a state."],
+    "log-factor": [`Factor over ${over}, in logs`, "These add to the goodness; -inf forbids a state."],
+    "noisy-or": [`Noisy-OR for ${variable}`, "The probability of the effect from each cause alone."],
+    biases: ["Bias", "Adds to the goodness when the unit is on."],
+    weights: ["Weights", "Each adds to the goodness when both units are on."],
+  }[kind];
+}
+
+/** @param {{sheet: Sheet, variable: string, busy: boolean}} props */
+function Grid({ sheet, variable, busy }) {
+  const [title, help] = heading(sheet, variable);
+  const defaults = sheet.of && sheet.rows.some((row) => row.implied) ? " Rows in italics follow the file's default until you change them." : "";
+  return html`<section>
+    <h3>${title}</h3>
+    <small>${help}${defaults}</small>
+    <table aria-label=${title}>
+      <thead><tr>
+        ${sheet.given.map((name) => html`<th scope="col">${name}</th>`)}
+        ${sheet.columns.map((name) => html`<th scope="col" class="own">${name}</th>`)}
+      </tr></thead>
+      <tbody>${sheet.rows.map((row, i) => html`<${Row} key=${sheet.first + i} sheet=${sheet} row=${row} index=${sheet.first + i} busy=${busy}
+        onEdit=${(/** @type {string[]} */ values) => editRow({ variable, sheet: sheet.sheet, row: sheet.first + i, values })} />`)}</tbody>
+    </table>
+  </section>`;
+}
+
+/** Give it a new key for another variable or lineage: only then may the rows shown stand for those edited. @param {{variable: string}} props */
+export function Sheets({ variable }) {
+  const [{ source }, { pending, warnings }, [page, setPage]] = [work.use(), editing.use(), useState(0)];
+  /** @type {import("../../core/call.js").Call<{converted: boolean, page: number, pages: number, sheets: Sheet[]}, never>} */
+  const { result, error, busy, warnings: doubts } = useCall("sheets", { model: source, variable, page });
+  useBusy(busy);
+  useLayoutEffect(() => () => editing.set({ warnings: [] }), []);
+  // The variable comes from an outline, which lags for a moment behind a new model.
+  const lagging = error?.message.startsWith("there is no variable");
+  return html`
+    <${Problem} error=${lagging ? null : error} />
+    <div class="sheets ${busy ? "stale" : ""}">
+      ${result?.sheets.map((sheet) => html`<${Grid} key=${sheet.sheet} sheet=${sheet} variable=${variable} busy=${busy || pending > 0} />`)}
+    </div>
+    ${result && result.pages > 1 && html`<nav aria-label="Pages of rows">
+      <button name="rows-before" disabled=${page === 0} onClick=${() => setPage(page - 1)}>Previous</button>
+      <${Whole} name="rows-page" label="Page" value=${page + 1} min=${1} max=${result.pages} onChange=${(/** @type {number} */ n) => setPage(n - 1)} />
+      <span>of ${result.pages.toLocaleString("en")}</span>
+      <button name="rows-after" disabled=${page + 1 >= result.pages} onClick=${() => setPage(page + 1)}>Next</button>
+    </nav>`}
+    <${Warnings} warnings=${result?.converted ? doubts : warnings} />
+    ${result?.converted && html`<small>An edit makes a YAML copy of ${nameOf(source)}, without its comments or layout.</small>`}`;
+}
