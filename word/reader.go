@@ -125,7 +125,7 @@ func (r *Reader) Read(ctx context.Context, stimulus string, options Options) (*R
 	if err != nil {
 		return nil, err
 	}
-	reading := &Reading{Stimulus: stimulus, Shown: shown(t.display), display: t.display, script: r.script, options: t.Options}
+	reading := &Reading{Stimulus: stimulus, Shown: t.display.Text(), display: t.display, script: r.script, options: t.Options}
 	if t.Model == IA1981 {
 		err = t.activate(ctx, reading)
 	} else {
@@ -158,14 +158,6 @@ func (r *Reader) Model(stimulus string, options Options) (*model.Model, error) {
 	return graph.Seal[model.Model](g), nil
 }
 
-func shown(d script.Display) []string {
-	positions := make([]string, len(d))
-	for position, features := range d {
-		text := make([]byte, len(features))
-		for i, value := range features {
-			text[i] = [...]byte{script.Absent: '0', script.Present: '1', script.Unseen: '?'}[value]
-		}
-		positions[position] = string(text)
-	}
-	return positions
+func init() {
+	script.NewReader = func(s *script.Script) any { return &Reader{knowledge{script: s}} }
 }

@@ -31,6 +31,11 @@ func OpenFont(ctx context.Context, nameOrPath string, options table.Options) (*F
 	if err != nil {
 		return nil, orBuiltin(err, nameOrPath, DefaultFont, "lowercase", "spoken")
 	}
+	return TableFont(t)
+}
+
+// TableFont returns the font in a table, named for the table's file.
+func TableFont(t *table.Table) (*Font, error) {
 	font, err := fontOf(t)
 	if err != nil {
 		return nil, fault.At(err, t.Name, 0, 0)
@@ -145,7 +150,8 @@ func (f *Font) draw(lists [][]string, file string) {
 
 // newFeature gives a feature a name that a stimulus can use, and a stroke if it is named for one.
 func newFeature(name string) Feature {
-	name = strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), unprintable), "-")
+	ends := func(r rune) bool { return unprintable(r) || strings.ContainsRune(",{}", r) }
+	name = strings.Join(strings.FieldsFunc(strings.ToLower(norm.NFC.String(name)), ends), "-")
 	if i := slices.Index(featureNames(strokes), strings.NewReplacer("_", "-", "center", "centre").Replace(name)); i >= 0 {
 		return strokes[i]
 	}

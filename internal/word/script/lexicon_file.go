@@ -64,6 +64,11 @@ func OpenLexicon(ctx context.Context, nameOrPath string, options LexiconOptions)
 	if err != nil {
 		return nil, fault.At(orBuiltin(err, name, englishName, "spoken"), name, 0, 0)
 	}
+	return ReadLexicon(ctx, data, name, options)
+}
+
+// ReadLexicon reads a file's content. The name serves for messages.
+func ReadLexicon(ctx context.Context, data []byte, name string, options LexiconOptions) (*Lexicon, error) {
 	l, err := readLexicon(ctx, data, name, options)
 	return l, fault.At(err, name, 0, 0)
 }

@@ -56,6 +56,10 @@ type Script struct {
 	byLength map[int]*Vocabulary
 }
 
+// NewReader returns a *word.Reader of a script. Package word sets it, and so
+// exports nothing for the workbench, which makes its scripts without opening files.
+var NewReader func(*Script) any
+
 // Vocabulary is the words of one length.
 type Vocabulary struct {
 	Length      int

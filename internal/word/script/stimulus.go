@@ -15,6 +15,7 @@ const maxStimulus = 1 << 14 // Bytes.
 
 // A position is one place of a stimulus, before its font is known.
 type position struct {
+	text    string  // As typed, without its braces.
 	symbols []int32 // It shows what these agree on, and so nothing if there are none.
 	special byte    // '*' or '#', in place of symbols.
 	font    *Font
@@ -36,10 +37,24 @@ type parser struct {
 // and may be followed by changes in braces: +name, -name and ?name make a feature
 // present, absent and unseen, and @name draws the position in a font. At the end,
 // @name gives the font of the other positions, which is otherwise the first.
-// A character that is one of the font's symbols is always that symbol.
+// A character that is one of the font's symbols is that symbol, except for a
+// brace that comes before a change to one of the font's features.
 func (s *Script) Parse(stimulus string) (Display, error) {
+	positions, font, err := s.parse(stimulus)
+	if err != nil {
+		return nil, err
+	}
+	display := make(Display, len(positions))
+	for i, at := range positions {
+		display[i] = at.show(font)
+	}
+	return display, nil
+}
+
+// parse returns a stimulus's positions, and the font of those that name none.
+func (s *Script) parse(stimulus string) ([]position, *Font, error) {
 	if len(stimulus) > maxStimulus {
-		return nil, fault.New("a stimulus may have at most %d bytes", maxStimulus)
+		return nil, nil, fault.New("a stimulus may have at most %d bytes", maxStimulus)
 	}
 	stimulus = norm.NFC.String(stimulus)
 	p, font := &parser{s, stimulus, stimulus}, s.Fonts[0]
@@ -48,22 +63,18 @@ func (s *Script) Parse(stimulus string) (Display, error) {
 		var err error
 		if p.take("@") {
 			if font, err = p.font(strings.TrimSpace(p.rest)); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			break
 		}
 		if positions, err = p.position(positions); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if len(positions) == 0 {
-		return nil, fault.New("the stimulus is empty").WithHint("give one such as 'WOR[KR]', in quotes")
+		return nil, nil, fault.New("the stimulus is empty").WithHint("give one such as 'WOR[KR]', in quotes")
 	}
-	display := make(Display, len(positions))
-	for i, at := range positions {
-		display[i] = at.show(font)
-	}
-	return display, nil
+	return positions, font, nil
 }
 
 func (at position) show(font *Font) (values []Value) {
@@ -155,7 +166,8 @@ func (p *parser) symbols() ([]int32, error) {
 // position appends the next position, or two if a letter folds into two.
 func (p *parser) position(positions []position) (_ []position, err error) {
 	var at position
-	switch start := *p; {
+	start := *p
+	switch {
 	case p.take("?"), p.take("_"):
 	case p.take("#"):
 		at.special = '#'
@@ -185,7 +197,8 @@ func (p *parser) position(positions []position) (_ []position, err error) {
 			positions = append(positions, position{symbols: at.symbols[:1]})
 		}
 	}
-	for start := *p; p.take("{"); start = *p {
+	at.text = strings.TrimSuffix(start.rest, p.rest)
+	for start = *p; p.takeBrace(); start = *p {
 		if !strings.Contains(p.rest, "}") {
 			return nil, start.here(fault.New("this { is never closed").WithHint("write changes as in R{-top +bottom}"))
 		}
@@ -196,15 +209,31 @@ func (p *parser) position(positions []position) (_ []position, err error) {
 	return append(positions, at), nil
 }
 
+func between(r rune) bool { return r == ',' || unicode.IsSpace(r) }
+
+func endsChange(r rune) bool { return r == '}' || between(r) }
+
+// takeBrace passes over the brace that opens changes. Where { is a symbol, as in
+// SAMPA, only a sign and a feature's name can tell the two apart.
+func (p *parser) takeBrace() bool {
+	if len(p.rest) > 2 && p.rest[0] == '{' && strings.Contains("-+?", p.rest[1:2]) {
+		name := p.rest[2:]
+		if n := end(name, endsChange); n < len(name) && p.Fonts[0].feature(strings.ToLower(name[:n])) >= 0 {
+			p.rest = p.rest[1:]
+			return true
+		}
+	}
+	return p.take("{")
+}
+
 // changes reads up to and past a closing brace.
 func (p *parser) changes(at *position) (err error) {
-	between := func(r rune) bool { return r == ',' || unicode.IsSpace(r) }
 	for {
 		if p.rest = strings.TrimLeftFunc(p.rest, between); p.rest[0] == '}' {
 			p.rest = p.rest[1:]
 			return nil
 		}
-		change := p.rest[:end(p.rest, func(r rune) bool { return r == '}' || between(r) })]
+		change := p.rest[:end(p.rest, endsChange)]
 		switch value := strings.IndexByte("-+?", change[0]); {
 		case change[0] == '@' && at.font == nil:
 			at.font, err = p.font(change[1:])
