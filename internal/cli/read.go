@@ -9,6 +9,7 @@ import (
 
 	"settle.example/settle"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/plot"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/network"
 	"settle.example/settle/word"
@@ -165,10 +166,8 @@ func (c *readCommand) readOne(cmd *cobra.Command, stimulus string) error {
 	}
 	took := time.Since(start)
 
-	report := render.Reading{Reading: reading, Drawing: reader.Draw(reading), Brief: !cmd.Flags().Changed("top")}
-	if o := c.options; len(o.Noise) > 0 || len(o.Parameters) > 0 || o.Exposure != 0 && o.Model != word.IA1981 {
-		report.Seed = &o.Seed
-	}
+	report := render.NewReading(reader, reading, c.options)
+	report.Brief = !cmd.Flags().Changed("top")
 	if err := c.output.write(report); err != nil {
 		return err
 	}
@@ -178,7 +177,7 @@ func (c *readCommand) readOne(cmd *cobra.Command, stimulus string) error {
 		}
 	}
 	if c.plot.wanted() {
-		if err := c.plot.write(courseFigure(reading, c.options)); err != nil {
+		if err := c.plot.write(plot.ReadingCourse(reading, c.options).Figure()); err != nil {
 			return err
 		}
 	}

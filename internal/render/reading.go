@@ -21,6 +21,15 @@ type Reading struct {
 
 var _ Report = Reading{}
 
+// NewReading returns the report of what a reader read under some options.
+func NewReading(reader *word.Reader, reading *word.Reading, o word.Options) Reading {
+	report := Reading{Reading: reading, Drawing: reader.Draw(reading)}
+	if len(o.Noise) > 0 || len(o.Parameters) > 0 || o.Exposure != 0 && o.Model != word.IA1981 {
+		report.Seed = &o.Seed
+	}
+	return report
+}
+
 // negligible is the probability below which a brief table leaves a state out.
 // The 1981 response rule gives a few per cent even to letters at rest.
 func (r Reading) negligible() float64 {
