@@ -39,7 +39,8 @@ const colourOf = (line, i) => line.colour ?? `series-${(i % 6) + 1}`;
 const isDashed = (line, i) => line.dashed ?? i >= 6;
 
 /**
- * Lines over a common x. It fills its parent's height.
+ * Lines over a common x. It fills its parent's height. A compact one leaves its axes' labels to a neighbour.
+ * `annotate` draws over the lines, and into a margin on the right that is `margin` ems wide.
  * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean,
  *   marks?: Mark[]}} props
  */
