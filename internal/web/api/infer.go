@@ -37,7 +37,7 @@ func infer(ctx context.Context, j *job, r *inferRequest) (reply, error) {
 	if j.drawing {
 		options.Record = trace.Record
 	} else if j.events != nil {
-		options.Record = func(sofar *settle.Result) { j.events.progress(sofar) }
+		options.Record = thinned(func(sofar *settle.Result) { j.events.progress(sofar) })
 	}
 	result, err := settle.Infer(ctx, m, options)
 	if err != nil {
@@ -49,6 +49,26 @@ func infer(ctx context.Context, j *job, r *inferRequest) (reply, error) {
 		answer.figure = func() *plot.Figure { return trace.Figure(result) }
 	}
 	return answer, nil
+}
+
+// thinned passes on fewer results of a larger model, which takes longer to send and to draw
+// than to sweep. The first always passes, and a slow run is still heard from.
+func thinned(send func(*settle.Result)) func(*settle.Result) {
+	const statesToDouble, longestSilence = 2000, time.Second / 2
+	var due int
+	var sent time.Time
+	return func(sofar *settle.Result) {
+		sweeps := sofar.Network.Sweeps
+		if sweeps < due && time.Since(sent) < longestSilence {
+			return
+		}
+		states := 0
+		for _, v := range sofar.Variables {
+			states += len(v.States)
+		}
+		send(sofar)
+		due, sent = sweeps+sweeps*states/statesToDouble, time.Now()
+	}
 }
 
 // seconds converts a timeout. The server's own limit ends a run long before the cap.

@@ -46,7 +46,7 @@ paths:
     post:
       operationId: infer
       summary: Find each variable's probabilities, as `settle infer` does
-      description: Progress events are results so far. Check `settled` before using the network's estimates.
+      description: Progress events are results so far, and are fewer for a large model. Check `settled` before using the network's estimates.
       parameters: [{$ref: "#/components/parameters/Format"}]
       requestBody:
         required: true

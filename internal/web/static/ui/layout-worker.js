@@ -1,16 +1,16 @@
 // Lays a graph out away from the page, which a large one would freeze.
 importScripts(...["dagre", "d3-dispatch", "d3-quadtree", "d3-timer", "d3-force"].map((name) => `../lib/${name}.min.js`));
 
-/** @typedef {{boxes: {width: number, height: number}[], links: [number, number][], directed: boolean}} Shape */
+/** @typedef {{boxes: {width: number, height: number}[], links: [number, number][], directed: boolean, routed?: boolean}} Shape */
 
-/** Puts parents above their children. @param {Shape} shape */
-function layered({ boxes, links }) {
+/** Puts parents above their children, and leaves gaps for the links that skip a layer. @param {Shape} shape */
+function layered({ boxes, links, routed }) {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ nodesep: 24, ranksep: 44, ranker: boxes.length > 100 ? "tight-tree" : "network-simplex" });
+  graph.setGraph({ nodesep: 24, ranksep: routed ? 54 : 44, edgesep: routed ? 10 : 20, ranker: boxes.length > 100 ? "tight-tree" : "network-simplex" });
   boxes.forEach((box, i) => graph.setNode(String(i), { ...box }));
   for (const [from, to] of links) graph.setEdge(String(from), String(to), {});
   dagre.layout(graph);
-  return boxes.map((_, i) => graph.node(String(i)));
+  return { places: boxes.map((_, i) => graph.node(String(i))), ways: links.map(([from, to]) => graph.edge(String(from), String(to)).points) };
 }
 
 /** Pulls linked boxes together, and pushes all apart. @param {Shape} shape */
@@ -25,11 +25,11 @@ function sprung({ boxes, links }) {
     .force("y", d3.forceY().strength(0.06))
     .stop()
     .tick(300);
-  return nodes;
+  return { places: nodes, ways: null };
 }
 
 onmessage = (/** @type {MessageEvent<Shape>} */ { data }) => {
   // Past this many links, layering takes longer than anyone would wait.
-  const places = data.directed && data.links.length <= 800 ? layered(data) : sprung(data);
-  postMessage(places.map(({ x, y }) => ({ x, y })));
+  const { places, ways } = data.directed && data.links.length <= 800 ? layered(data) : sprung(data);
+  postMessage({ centres: places.map(({ x, y }) => ({ x, y })), ways });
 };

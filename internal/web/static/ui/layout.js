@@ -3,16 +3,21 @@ import { report } from "../core/store.js";
 
 /** @typedef {{width: number, height: number}} Box */
 /** @typedef {{x: number, y: number}} Point */
+/** @typedef {{boxes: Box[], links: [number, number][], directed: boolean, routed?: boolean}} Shape `routed` leaves more room for links. */
+/** @typedef {{centres: Point[], ways: Point[][] | null}} Layout If it is in layers, each link has a way between the boxes. */
 
-/** The last few layouts, so that coming back to a view is instant. @type {Map<string, Point[]>} */
+/** The last few layouts, so that coming back to a view is instant. @type {Map<string, Layout>} */
 const known = new Map();
 
+/** Finds the centre of each box, as {@link useWholeLayout} does. @param {Shape | null} shape */
+export const useLayout = (shape) => useWholeLayout(shape)?.centres ?? null;
+
 /**
- * Finds the centre of each box. It is null until the layout is ready.
- * @param {{boxes: Box[], links: [number, number][], directed: boolean} | null} shape Keep it the same object between draws.
- * @returns {Point[] | null}
+ * Lays a graph out. It is null until the layout is ready.
+ * @param {Shape | null} shape Keep it the same object between draws.
+ * @returns {Layout | null}
  */
-export function useLayout(shape) {
+export function useWholeLayout(shape) {
   const key = useMemo(() => JSON.stringify(shape), [shape]);
   const [, redraw] = useState("");
   useLayoutEffect(() => {

@@ -5,19 +5,21 @@ import { html } from "../core/html.js";
 
 /**
  * A drawing that can be panned and zoomed, by pointer or keys. It shows all of `bounds`
- * whenever that changes, and moves to `focus` whenever that does.
+ * whenever that changes, and moves to `focus` whenever that does. While its `subject` is the same,
+ * it stays where the user has put it. `onMove` is told what is in sight.
  * @param {{bounds: Area, focus?: Area | null, label: string, drawing?: import("preact").RefObject<SVGSVGElement | null>,
- *   children: import("preact").ComponentChildren}} props
+ *   subject?: string, onMove?: (seen: Area, scale: number) => void, children: import("preact").ComponentChildren}} props
  */
-export function Stage({ bounds, focus, label, drawing, children }) {
+export function Stage({ bounds, focus, label, drawing, subject, onMove, children }) {
   const own = useRef(/** @type {SVGSVGElement | null} */ (null));
   const svg = drawing ?? own;
   // Moving sets one attribute, and draws nothing again.
-  const view = useRef({ x: 0, y: 0, scale: 1, moved: false, dragged: false }).current;
+  const view = useRef({ x: 0, y: 0, scale: 1, moved: false, dragged: false, subject }).current;
   const frame = () => /** @type {SVGSVGElement} */ (svg.current).getBoundingClientRect();
 
   const move = (/** @type {number} */ x, /** @type {number} */ y, scale = view.scale, moved = true) => {
     Object.assign(view, { x, y, scale, moved });
+    if (onMove && svg.current) onMove({ x: -x / scale, y: -y / scale, width: frame().width / scale, height: frame().height / scale }, scale);
     svg.current?.firstElementChild?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   };
   const centre = (/** @type {Area} */ area, /** @type {number} */ scale, moved = true) =>
@@ -29,11 +31,12 @@ export function Stage({ bounds, focus, label, drawing, children }) {
   };
 
   useLayoutEffect(() => {
-    fit();
-    const watcher = new ResizeObserver(() => view.moved || fit());
+    if (subject === undefined || subject !== view.subject || !view.moved) fit();
+    view.subject = subject;
+    const watcher = new ResizeObserver(() => (view.moved ? move(view.x, view.y) : fit()));
     watcher.observe(/** @type {SVGSVGElement} */ (svg.current));
     return () => watcher.disconnect();
-  }, [bounds.x, bounds.y, bounds.width, bounds.height]);
+  }, [bounds.x, bounds.y, bounds.width, bounds.height, subject]);
   useLayoutEffect(() => void (focus && centre(focus, Math.max(view.scale, 1))), [focus]);
 
   const onWheel = (/** @type {WheelEvent} */ e) => {

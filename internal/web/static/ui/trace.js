@@ -32,6 +32,12 @@ function drawMarks(plot, marks) {
   ctx.restore();
 }
 
+/** A wide logarithmic axis is ruled at powers of ten alone. @type {import("uplot").Axis} */
+const decades = {
+  splits: (_plot, _axis, low, high) => Array.from({ length: 25 }, (_, i) => 10 ** (i - 12)).filter((x) => x >= low && x <= high),
+  filter: (_plot, splits) => splits,
+};
+
 /** @param {Line} line @param {number} i */
 const colourOf = (line, i) => line.colour ?? `series-${(i % 6) + 1}`;
 
@@ -62,13 +68,14 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = 
     const series = lines.map((line, i) => ({
       stroke: colour(colourOf(line, i)), width: 2, dash: isDashed(line, i) ? [7, 5] : undefined, spanGaps: true, points: { show: false },
     }));
+    const wide = logX && xRange && xRange[1] >= 100 * xRange[0];
     const plot = new uPlot({
       ...size(),
       legend: { show: false },
       cursor: { show: false },
       hooks: { draw: [(plot) => drawMarks(plot, dots.current)] },
       scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
-      axes: [{ ...axis, label: xLabel, size: 1.7 * em, space: 4.5 * em }, { ...axis, label: yLabel, size: 3.2 * em, space: 2 * em }],
+      axes: [{ ...axis, label: xLabel, size: 1.7 * em, space: 4.5 * em, ...(wide && decades) }, { ...axis, label: yLabel, size: 3.2 * em, space: 2 * em }],
       series: [{}, ...series],
       bands: lines.flatMap((line, i) => (line.band ? [{ series: [i + 1, i + 2], fill: series[i].stroke }] : [])),
     }, data, element);

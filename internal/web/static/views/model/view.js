@@ -1,32 +1,104 @@
-import { useMemo } from "preact/hooks";
-import { useCall } from "../../core/call.js";
+// The model as a graph of variables, whose bars settle as the network samples.
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { commandLine, observations } from "../../core/command.js";
-import { nameOf, stemOf } from "../../core/files.js";
+import { nameOf, saveDrawing, stemOf } from "../../core/files.js";
 import { html } from "../../core/html.js";
-import { place, useOutline, work } from "../../core/workspace.js";
+import { observed, place, useOutline, work } from "../../core/workspace.js";
 import { exportsOf, Footer } from "../../ui/footer.js";
-import { useLayout } from "../../ui/layout.js";
-import { Badge, Problem } from "../../ui/messages.js";
-import { ModelPicker } from "../../ui/source.js";
-import { boundsOf, Stage } from "../../ui/stage.js";
-import { Trace } from "../../ui/trace.js";
+import { Problem } from "../../ui/messages.js";
+import { Editor } from "../editor/editor.js";
+import { Evidence, matches, Search, settings, Toolbar } from "./controls.js";
+import { Course } from "./course.js";
+import { Graph, Key } from "./graph.js";
+import { usePlan } from "./plan.js";
+import { useReplay, useRun } from "./run.js";
+import { Verdict } from "./verdict.js";
 
 export const title = "Model";
-export const linked = [work];
+export const linked = [work, settings];
+
+/** @typedef {import("../../core/workspace.js").Outline} Outline */
+
+/** The variable to trace until the user picks one: the most linked of those that are reported. @param {Outline} outline @param {Record<string, string>} evidence */
+function central({ variables, links }, evidence) {
+  const rank = variables.map((v) => (v.hidden || (v.observed ?? observed(evidence, v.name)) !== undefined ? -1 / 0 : 0));
+  for (const end of links.flat()) rank[end]++;
+  return variables[rank.indexOf(Math.max(...rank))];
+}
+
+/** The request, and the command line that makes the same one. @param {Outline | null} outline Null while it is on its way. */
+function useQuestion(outline) {
+  const [{ source, evidence }, { seed }, now] = [work.use(), place.use(), settings.use()];
+  const changed = /** @type {const} */ (["updates", "tolerance", "temperature"]).filter((key) => now[key] !== settings.initial[key]);
+  const options = Object.fromEntries(changed.map((key) => [key, now[key]]));
+  const query = now.hidden && outline?.variables.some((v) => v.hidden)
+    ? outline.variables.filter((v) => (v.observed ?? observed(evidence, v.name)) === undefined).map((v) => v.name)
+    : undefined;
+  return {
+    body: { model: source, evidence, query, ...options, seed },
+    command: commandLine(["infer", nameOf(source)], { e: observations(evidence), q: query, ...options, seed }),
+  };
+}
 
 export function View() {
-  const [{ source, evidence }, { seed }, outline] = [work.use(), place.use(), useOutline().result];
-  const body = { model: source, evidence, seed };
-  const run = useCall("infer", body);
-  const shape = useMemo(() => outline && { ...outline, boxes: outline.variables.map(() => ({ width: 120, height: 50 })) }, [outline]);
-  const centres = useLayout(shape);
+  const [{ source, evidence }, now, described] = [work.use(), settings.use(), useOutline()];
+  const [outline, stem] = [described.busy ? null : described.result, stemOf(source)];
+  const { body, command } = useQuestion(outline);
+  const run = useRun(described.error || (now.hidden && !outline) ? null : body);
+  const replay = useReplay(run);
+  const { plan, ready } = usePlan(outline, stem);
+  // Another model's numbers must not pass for this one's, even for a moment.
+  const moments = plan?.subject === stem ? run.moments : [];
+
+  const names = useMemo(() => plan?.outline.variables.map(({ name }) => name) ?? [], [plan]);
+  const variable = useMemo(() => plan && (plan.outline.variables[names.indexOf(now.variable)] ?? central(plan.outline, evidence)), [plan, now.variable, evidence]);
+  const select = (/** @type {string} */ name) => settings.set({ variable: name });
+  // Left to the default, the variable could change under the editor.
+  useLayoutEffect(() => void (now.editing && ready && variable && variable.name !== now.variable && select(variable.name)), [now.editing, variable, ready]);
+  const [text, setText] = useState("");
+  const [focus, setFocus] = useState(/** @type {import("../../ui/stage.js").Area | null} */ (null));
+  const find = (/** @type {string} */ name) => {
+    const spot = plan?.spots[names.indexOf(name)];
+    if (spot) setFocus({ x: spot.x, y: spot.y, width: 0, height: 0 });
+    select(name);
+  };
+
+  // A large graph is drawn in full only for as long as it takes to save it.
+  const drawing = useRef(/** @type {SVGSVGElement | null} */ (null));
+  const [saving, setSaving] = useState(false);
+  useLayoutEffect(() => {
+    if (saving && drawing.current) saveDrawing(drawing.current, `${stem}-graph.svg`);
+    setSaving(false);
+  }, [saving]);
+
+  if (described.error) {
+    return html`
+      <main><${Toolbar} anyHidden=${false} /><${Problem} error=${described.error} /></main>
+      <${Footer} command=${command} exports=${[]} />`;
+  }
+  const graph = ready && !run.stale ? [{ name: "graph", label: "Graph as SVG", save: () => setSaving(true) }] : [];
+  const note =
+    ["interrupt", "timeout"].includes(run.result?.stopped ?? "") ? "This run was cut short. The command, the plot and the data run it afresh."
+    : replay.past ? "The command, the plot and the data give the end of the run."
+    : undefined;
   return html`
-    <main aria-busy=${run.busy || !centres}>
-      <div class="toolbar"><${ModelPicker} /><${Badge} tone=${run.busy ? "busy" : "good"}>Settled<//></div>
-      <${Problem} error=${run.error} />
-      ${shape && centres && html`<${Stage} label="The model" bounds=${boundsOf(centres, shape.boxes)}>
-        ${centres.map(({ x, y }, i) => html`<text x=${x} y=${y}>${shape.variables[i].name}</text>`)}<//>`}
-      <div class="card"><${Trace} x=${[1, 2, 3]} lines=${[{ name: "a", values: [1, 3, 2] }]} xLabel="sweeps" yLabel="goodness" /></div>
+    <main aria-busy=${run.busy || !ready}>
+      <${Toolbar} anyHidden=${!!plan?.outline.variables.some((v) => v.hidden)} />
+      <div class="model-body">
+        <div class="model-graph ${run.stale || !ready ? "waiting" : ""}">
+          <div class="model-above"><${Evidence} evidence=${evidence} /><${Search} names=${names} text=${text} onText=${setText} onFind=${find} /></div>
+          ${plan ? html`<${Graph} plan=${plan} moment=${moments[replay.at]} evidence=${evidence} selected=${variable?.name} onSelect=${select}
+            found=${new Set(matches(names, text))} disputed=${(!replay.past && run.result?.disputed) || []} focus=${focus} whole=${saving} drawing=${drawing} />`
+          : html`<div class="stage blank">Laying out the graph…</div>`}
+          <${Key} />
+        </div>
+        <aside class="model-side ${now.editing ? "editing" : ""}">
+          <${Verdict} run=${run} replay=${replay} />
+          ${variable && (now.editing
+            ? html`<div class="model-editor"><${Editor} outline=${plan?.outline} variable=${variable.name} onVariable=${select} /></div>`
+            : html`<${Course} variable=${variable} evidence=${evidence} moments=${moments} run=${run} replay=${replay} />`)}
+        </aside>
+      </div>
     </main>
-    <${Footer} command=${commandLine(["infer", nameOf(source)], { e: observations(evidence), seed })} exports=${exportsOf("infer", body, stemOf(source))} />`;
+    <${Footer} command=${command} note=${note} exports=${run.error ? graph : [...graph, ...exportsOf("infer", body, stem)]} />`;
 }

@@ -1,0 +1,97 @@
+// A variable in the graph: a row for each state.
+import { Component } from "preact";
+import { html } from "../../core/html.js";
+import { fixed, margin } from "../../core/numbers.js";
+import { headFont, headHeight, numberWidth, padding, rowFont, rowHeight, shortened, tagWidth } from "./plan.js";
+import { intervalOf, likeliest } from "./run.js";
+
+/** @typedef {import("./run.js").Belief} Belief */
+/**
+ * @typedef {object} Props
+ * @property {import("./plan.js").Spot} spot
+ * @property {number} index
+ * @property {Belief[] | undefined} beliefs
+ * @property {string | undefined} seen The state that the user has observed.
+ * @property {boolean} selected
+ * @property {boolean} found By the search.
+ * @property {boolean} disputed By the chains.
+ * @property {boolean} detailed Otherwise it is too small to read, or out of sight.
+ */
+
+/** Whether the file's own evidence leaves the user none to give. @param {import("./plan.js").Variable} variable */
+export const isFixed = ({ observed, likelihood }) => observed !== undefined || likelihood !== undefined;
+
+/** The beliefs that go with a variable's states: an edit may have changed these. @param {string[]} states @param {Belief[] | undefined} beliefs */
+export const matched = (states, beliefs) => states.map((state, i) => (beliefs?.[i]?.name === state ? beliefs[i] : undefined));
+
+/** A belief in words. @param {Belief | undefined} belief */
+function spoken(belief) {
+  const network = belief?.network == null ? "" : `: network ${fixed(belief.network)} ${margin(belief.error)}`;
+  return network + (belief?.exact == null ? "" : `, exact ${fixed(belief.exact)}`);
+}
+
+/** @param {Props} props @param {number} state @param {number} row @param {Belief | undefined} belief @param {string | undefined} clamped */
+function stateRow({ spot: { variable, width, barAt, barWidth }, selected }, state, row, belief, clamped) {
+  const name = variable.states[state];
+  const x = (/** @type {number} */ p) => (barAt + p * barWidth).toFixed(1);
+  const share = clamped === undefined ? belief?.network : Number(clamped === name);
+  const interval = intervalOf(belief);
+  return html`<g key=${state} class="state" data-state=${state} transform="translate(0 ${headHeight + 3 + row * rowHeight})"
+    role="button" aria-pressed=${clamped === name} aria-disabled=${isFixed(variable)} tabindex=${selected && row === 0 ? 0 : -1}>
+    <title>${variable.name} = ${name}${spoken(belief)}</title>
+    <rect class="hit" x="3" width=${width - 6} height=${rowHeight} rx="4" />
+    <text class="name" x=${padding} y="14.5">${shortened(name, rowFont, barAt - padding - 8)}</text>
+    <rect class="track" x=${barAt} y="4" width=${barWidth} height="12" />
+    <rect class="bar" y="4" width=${barWidth} height="12" style=${{ transform: `translate(${barAt}px) scaleX(${share ?? 0})` }} />
+    ${belief?.exact != null && html`<path class="mark" d="M${x(belief.exact)} 7l-4.5 -6.5h9z" />`}
+    ${interval && html`<path class="error" d="M${x(interval[0])} 7v8m0 -4H${x(interval[1])}m0 -4v8" />`}
+    ${belief && html`<text class="network" x=${width - padding - numberWidth} y="14.5">${fixed(belief.network)}</text>`}
+    ${belief && html`<text class="exact" x=${width - padding} y="14.5">${fixed(belief.exact)}</text>`}
+    ${clamped === name && html`<text class="tick" x=${width - padding} y="14.5">✓ observed</text>`}
+  </g>`;
+}
+
+/** @param {Props} props */
+function drawn(props) {
+  const { spot, index, seen, selected, found, disputed, detailed } = props;
+  const { variable, width, height, rows, barAt, barWidth } = spot;
+  const clamped = seen ?? variable.observed;
+  const beliefs = matched(variable.states, clamped === undefined ? props.beliefs : undefined);
+  const shown = likeliest(rows, clamped === undefined ? beliefs : variable.states.map((name) => ({ name, exact: Number(name === clamped) })));
+  const kinds = Object.entries({ observed: clamped !== undefined, hidden: variable.hidden, selected, found, disputed });
+  const tag = (isFixed(variable) && (variable.likelihood ? "weighed" : "in file")) || (disputed && "disputed") || (variable.hidden && "hidden");
+
+  const sketch = () => {
+    const length = (/** @type {number} */ i) => (clamped === undefined ? (beliefs[i]?.network ?? 0) : Number(variable.states[i] === clamped));
+    const bars = shown.map((i, row) => `M${padding} ${headHeight + 5 + row * rowHeight}h${(length(i) * (width - 2 * padding)).toFixed(1)}v16H${padding}z`);
+    return html`<path class="bar" d=${bars.join("")} />`;
+  };
+  const whole = () => html`
+    <g class="head">
+      <title>${variable.name}${variable.likelihood ? `: the file gives it the likelihoods ${variable.likelihood.join(", ")}` : ""}</title>
+      <path d="M1 ${headHeight}V7q0 -6 6 -6H${width - 7}q6 0 6 6V${headHeight}z" />
+      <text class="title" x=${padding} y="18">${shortened(variable.name, headFont, width - 2 * padding - (tag ? tagWidth : 0))}</text>
+      ${tag && html`<text class="tag" x=${width - padding} y="18">${tag}</text>`}
+    </g>
+    ${shown.map((state, row) => stateRow(props, state, row, beliefs[state], clamped))}
+    ${rows < variable.states.length && html`
+      <text class="more" x=${(barAt + barWidth + 2 * numberWidth) / 2} y=${height - 9}>and ${variable.states.length - rows} more…</text>`}`;
+
+  return html`<g class="model-card ${kinds.flatMap(([kind, is]) => (is ? [kind] : [])).join(" ")}" data-index=${index} data-name=${variable.name}
+    role="group" aria-label=${variable.name} transform="translate(${spot.x - width / 2} ${spot.y - height / 2})">
+    <rect class="frame" width=${width} height=${height} rx="7" />
+    ${detailed ? whole() : sketch()}
+  </g>`;
+}
+
+/** It is drawn again only when its own props change. @extends {Component<Props>} */
+export class Card extends Component {
+  /** @param {Props} next */
+  shouldComponentUpdate(next) {
+    return Object.entries(next).some(([key, value]) => value !== this.props[/** @type {keyof Props} */ (key)]);
+  }
+
+  render() {
+    return drawn(this.props);
+  }
+}

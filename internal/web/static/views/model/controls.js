@@ -1,0 +1,91 @@
+// The view's settings, and the controls above the graph.
+import { useLayoutEffect, useState } from "preact/hooks";
+import { html } from "../../core/html.js";
+import { Slice } from "../../core/store.js";
+import { change, redo, steps, toggle, undo } from "../../core/workspace.js";
+import { Check, Select, Slider } from "../../ui/controls.js";
+import { ModelPicker } from "../../ui/source.js";
+import { SaveMenu } from "../editor/editor.js";
+
+/** The first three are settle infer's flags, with its defaults. */
+export const settings = new Slice("model", { updates: "auto", tolerance: 0.01, temperature: 1, hidden: false, variable: "", editing: false });
+
+const updates = [
+  { value: "auto", label: "auto", title: "Chosen from the weights and the run" },
+  { value: "pool", label: "pool", title: "One pool at a time, as in the paper" },
+  { value: "block", label: "block", title: "Joint draws of tightly coupled pools" },
+  { value: "tempered", label: "tempered", title: "Blocks, on a ladder of temperatures" },
+  { value: "mean-field", label: "mean-field", title: "Activations in place of samples: an approximation" },
+];
+
+/** Text fields keep their own undo. @param {KeyboardEvent} e */
+function onKey(e) {
+  if (e.defaultPrevented || /** @type {Element} */ (e.target).matches('textarea, input:not([type="range"], [type="checkbox"])')) return;
+  const [key, command] = [e.key.toLowerCase(), e.ctrlKey || e.metaKey];
+  if (command && key === "z") (e.shiftKey ? redo : undo)();
+  else if (command && key === "y") redo();
+  else if (!command && key === "/") document.getElementsByName("search")[0]?.focus();
+  else return;
+  e.preventDefault();
+}
+
+/** @param {{anyHidden: boolean}} props */
+export function Toolbar({ anyHidden }) {
+  const [now, { past, future }] = [settings.use(), steps.use()];
+  const bound = (/** @type {keyof typeof now} */ name) => ({ name, value: now[name], onChange: (/** @type {unknown} */ value) => settings.set({ [name]: value }) });
+  useLayoutEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  return html`<div class="toolbar">
+    <${ModelPicker} />
+    <${Select} label="Updates" options=${updates} ...${bound("updates")} />
+    <${Slider} label="Tolerance" stops=${[0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1]} show=${String} ...${bound("tolerance")} />
+    <${Slider} label="Temperature" stops=${[0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10]} show=${String} ...${bound("temperature")} />
+    ${anyHidden && html`<${Check} label="Hidden too" ...${bound("hidden")} />`}
+    <div class="group end">
+      <button name="undo" title="Ctrl+Z" disabled=${past.length === 0} onClick=${undo}>Undo</button>
+      <button name="redo" title="Ctrl+Shift+Z" disabled=${future.length === 0} onClick=${redo}>Redo</button>
+      <button name="edit" aria-pressed=${now.editing} onClick=${() => settings.set({ editing: !now.editing })}>Edit</button>
+      <${SaveMenu} />
+    </div>
+  </div>`;
+}
+
+/** What has been observed, each with a way to take it back. @param {{evidence: Record<string, string>}} props */
+export function Evidence({ evidence }) {
+  const given = Object.entries(evidence);
+  if (given.length === 0) return html`<p class="quiet given">Click a state to observe it, or a variable's name to trace it.</p>`;
+  return html`
+    <button name="clear" onClick=${() => change({ evidence: {} })}>Clear all</button>
+    <div class="given" role="group" aria-label="Evidence">${given.map(([name, state]) => html`
+      <button key=${name} aria-label="Take back ${name} = ${state}" onClick=${() => toggle(name, state)}>${name} = ${String(state)} ✕</button>`)}
+    </div>`;
+}
+
+/** The names that hold some text, with one that is just that text first. @param {string[]} names @param {string} text */
+export function matches(names, text) {
+  const wanted = text.trim().toLowerCase();
+  const all = wanted ? names.filter((name) => name.toLowerCase().includes(wanted)) : [];
+  return all.sort((a, b) => Number(b.toLowerCase() === wanted) - Number(a.toLowerCase() === wanted));
+}
+
+/**
+ * Goes to the first match as one types, and to the next at each Enter.
+ * @param {{names: string[], text: string, onText: (text: string) => void, onFind: (name: string) => void}} props
+ */
+export function Search({ names, text, onText, onFind }) {
+  const [at, setAt] = useState(0);
+  const go = (/** @type {string} */ text, /** @type {number} */ to) => {
+    const all = matches(names, text);
+    onText(text);
+    setAt(to);
+    if (all.length > 0) onFind(all[to % all.length]);
+  };
+  const n = matches(names, text).length;
+  return html`
+    <small role="status">${text.trim() && (n > 0 ? `${(at % n) + 1} of ${n}` : "none")}</small>
+    <input type="search" name="search" aria-label="Find a variable" placeholder="Find a variable" title="Press / to come here, and Enter for the next match"
+      value=${text} onInput=${(/** @type {{target: HTMLInputElement}} */ e) => go(e.target.value, 0)}
+      onKeyDown=${(/** @type {KeyboardEvent} */ e) => e.key === "Enter" && go(text, at + 1)} />`;
+}

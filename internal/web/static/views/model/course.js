@@ -1,0 +1,89 @@
+// One variable's estimates over the run, and the controls that replay it.
+import { html } from "../../core/html.js";
+import { count, fixed, margin } from "../../core/numbers.js";
+import { observed, toggle } from "../../core/workspace.js";
+import { Trace } from "../../ui/trace.js";
+import { isFixed, matched } from "./card.js";
+import { intervalOf, likeliest } from "./run.js";
+
+/** @typedef {import("./run.js").Belief} Belief */
+/** @typedef {import("../../core/workspace.js").Variable} Variable */
+
+const [mostTraced, mostListed] = [5, 200];
+
+/**
+ * The error bands, then the exact values, then the estimates as far as the moment shown.
+ * @param {(Belief | undefined)[][]} course By moment and state. @param {number[]} traced @param {number} at
+ * @returns {import("../../ui/trace.js").Line[]}
+ */
+function linesOf(course, traced, at) {
+  const alone = traced.length === 1;
+  const line = (/** @type {number} */ state, /** @type {(belief: Belief | undefined, i: number) => number | null | undefined} */ value) =>
+    ({ name: "", dashed: false, values: course.map((beliefs, i) => value(beliefs[state], i) ?? null) });
+  const tint = alone ? "accent-tint" : "sunken";
+  return [
+    ...traced.flatMap((state) => [1, 0].map((end) => ({ ...line(state, (b) => intervalOf(b)?.[end]), colour: tint, band: end === 1 }))),
+    ...traced.map((state, i) => ({ ...line(state, (b) => b?.exact), colour: alone ? "exact" : `series-${i + 1}`, dashed: true })),
+    ...traced.map((state, i) => ({ ...line(state, (b, moment) => (moment <= at ? b?.network : null)), colour: `series-${i + 1}` })),
+  ];
+}
+
+/** @param {{variable: Variable, beliefs: (Belief | undefined)[], traced: number[]}} props */
+function Numbers({ variable, beliefs, traced }) {
+  const swatch = (/** @type {number} */ i) => ({ background: traced.includes(i) ? `var(--series-${traced.indexOf(i) + 1})` : "none" });
+  const listed = likeliest(mostListed, beliefs);
+  return html`<div class="numbers" tabindex="0" role="group" aria-label="The numbers for ${variable.name}"><table>
+    <thead><tr><th>state</th><th class="number">network</th><th class="number">error</th><th class="number">exact</th></tr></thead>
+    <tbody>${listed.map((i) => html`<tr key=${i}>
+      <td><i style=${swatch(i)}></i>${variable.states[i]}</td>
+      <td class="number network">${fixed(beliefs[i]?.network, 4)}</td>
+      <td class="number error">${margin(beliefs[i]?.error, 4)}</td>
+      <td class="number exact">${fixed(beliefs[i]?.exact, 4)}</td>
+    </tr>`)}</tbody>
+    ${listed.length < beliefs.length && html`<caption>The likeliest ${listed.length}. Export the data for all.</caption>`}
+  </table></div>`;
+}
+
+/** Reaches every state, even those that the card has no room for. @param {{variable: Variable, seen: string | undefined}} props */
+function Observe({ variable: { name, states }, seen }) {
+  const chosen = (/** @type {{target: HTMLSelectElement}} */ { target }) => toggle(name, states[target.selectedIndex - 1] ?? seen);
+  return html`<select name="observe" aria-label="Observe a state of ${name}" value=${seen === undefined ? -1 : states.indexOf(seen)} onChange=${chosen}>
+    <option value="-1">not observed</option>
+    ${states.map((state, i) => html`<option value=${i}>${state}</option>`)}
+  </select>`;
+}
+
+/**
+ * @param {{variable: Variable, evidence: Record<string, string>, moments: import("./run.js").Moment[], run: import("./run.js").Run,
+ *   replay: import("./run.js").Replay}} props
+ */
+export function Course({ variable, evidence, moments, run, replay }) {
+  const { name, states } = variable;
+  const seen = observed(evidence, name);
+  const course = moments.map(({ beliefs }) => matched(states, beliefs.get(name)));
+  const final = course.at(-1) ?? [];
+  // The second of two states mirrors the first.
+  const traced = states.length === 2 ? [Math.max(0, states.findIndex((state) => /^(yes|true|on|present|1)$/i.test(state)))] : likeliest(mostTraced, final);
+  const reason =
+    (seen ?? variable.observed) !== undefined ? `It is observed to be ${seen ?? variable.observed}, so there is nothing to estimate.`
+    : final[0] || run.busy || run.error ? ""
+    : 'It is hidden, so it is sampled but not reported. Tick "Hidden too" to see it.';
+  const still = run.busy || moments.length < 2;
+
+  return html`<section class="card model-course" aria-label="The selected variable">
+    <div><h2 title=${name}>${name}</h2>${!isFixed(variable) && html`<${Observe} variable=${variable} seen=${seen} />`}</div>
+    <div class="body ${run.stale ? "stale" : ""}">
+      ${reason ? html`<p class="quiet">${reason} Click another variable's name to trace it.</p>` : final[0] && html`
+        ${moments[0].sweeps > 0 && html`
+          <${Trace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xLabel="sweeps" yLabel="probability" />
+          <small>Solid: the network. Shaded: its error. Dashed: exact.</small>`}
+        <${Numbers} variable=${variable} beliefs=${course[replay.at]} traced=${traced} />`}
+    </div>
+    <div class="replay">
+      <button name="replay" disabled=${still} title="Watch the run again, slowly" onClick=${replay.toggle}>${replay.playing ? "Pause" : "Replay"}</button>
+      <input type="range" name="moment" aria-label="Moment of the run" aria-valuetext=${count(moments[replay.at]?.sweeps ?? 0, "sweep")}
+        min="0" max=${Math.max(1, moments.length - 1)} value=${replay.at} disabled=${still}
+        onInput=${(/** @type {{target: HTMLInputElement}} */ e) => replay.show(e.target.valueAsNumber)} />
+    </div>
+  </section>`;
+}

@@ -1,0 +1,105 @@
+// The model's cards and arrows, and how pointer and keys reach them.
+import { h } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { html } from "../../core/html.js";
+import { observed, toggle } from "../../core/workspace.js";
+import { Stage } from "../../ui/stage.js";
+import { Card, isFixed } from "./card.js";
+
+/** @typedef {import("../../ui/stage.js").Area} Area */
+/** @typedef {import("./plan.js").Plan} Plan */
+
+/** In a model of more cards than this, only those that can be read are drawn in detail. */
+const fewCards = 60;
+const readableScale = 0.42;
+const tile = 300;
+
+/** The tiles in sight, as text, so that a small move changes nothing. @param {Area} seen @param {number} scale */
+function tilesOf({ x, y, width, height }, scale) {
+  return scale < readableScale ? "" : [x - tile, y - tile, x + width + tile, y + height + tile].map((edge) => Math.round(edge / tile) * tile).join();
+}
+
+/** @param {Plan} plan @param {number} selected */
+function arrowsOf({ arrows, outline }, selected) {
+  const group = (/** @type {boolean} */ near) => html`<g class=${near ? "arrows near" : "arrows"} aria-hidden="true">
+    ${arrows.filter((_, i) => outline.links[i].includes(selected) === near)
+      .flatMap(({ line, head }) => [h("path", { class: "line", d: line }), head && h("path", { d: head })])}
+  </g>`;
+  return html`<g>${group(false)}${group(true)}</g>`;
+}
+
+/**
+ * @param {{plan: Plan, moment: import("./run.js").Moment | undefined, evidence: Record<string, string>, selected: string, found: Set<string>,
+ *   disputed: string[], focus: Area | null, whole: boolean, drawing: import("preact").RefObject<SVGSVGElement | null>,
+ *   onSelect: (name: string) => void}} props `whole` asks for every detail, as for an export.
+ */
+export function Graph({ plan, moment, evidence, selected, found, disputed, focus, whole, drawing, onSelect }) {
+  const { spots } = plan;
+  const [tiles, setTiles] = useState("");
+  const chosen = spots.findIndex(({ variable }) => variable.name === selected);
+  const arrows = useMemo(() => arrowsOf(plan, chosen), [plan, chosen]);
+  const readingOrder = useMemo(() => spots.toSorted((a, b) => a.y - b.y || a.x - b.x), [plan]);
+  const all = whole || spots.length <= fewCards;
+  const [left, top, right, bottom] = tiles.split(",").map(parseFloat);
+
+  // The keyboard's next card may have no rows until it has been selected.
+  const following = useRef(false);
+  useLayoutEffect(() => {
+    if (following.current) /** @type {SVGElement | null | undefined} */ (drawing.current?.querySelector('.state[tabindex="0"]'))?.focus();
+    following.current = false;
+  }, [selected]);
+
+  const targetOf = (/** @type {Event} */ e) => {
+    const [card, row] = [".model-card", ".state"].map((part) => /** @type {SVGElement | null} */ (/** @type {Element} */ (e.target).closest(part)));
+    return { spot: spots[Number(card?.dataset.index)], row };
+  };
+  const onClick = (/** @type {Event} */ e) => {
+    const { spot: { variable }, row } = targetOf(e);
+    if (row && !isFixed(variable)) toggle(variable.name, variable.states[Number(row.dataset.state)]);
+    else onSelect(variable.name);
+  };
+  const onKeyDown = (/** @type {KeyboardEvent} */ e) => {
+    const { spot, row } = targetOf(e);
+    if (!row || e.ctrlKey || e.metaKey || e.altKey) return;
+    const step = e.key === "ArrowUp" || e.key === "ArrowLeft" ? -1 : 1;
+    if (e.key === "Enter" || e.key === " ") {
+      onClick(e);
+    } else if (e.key === "ArrowUp" || e.key === "ArrowDown") {
+      const rows = /** @type {SVGElement[]} */ ([...(row.parentElement?.querySelectorAll(".state") ?? [])]);
+      rows.at((rows.indexOf(row) + step) % rows.length)?.focus();
+    } else if (e.key === "ArrowLeft" || e.key === "ArrowRight") {
+      const { name } = (readingOrder.at((readingOrder.indexOf(spot) + step) % spots.length) ?? spot).variable;
+      following.current = name !== selected;
+      if (name === selected) /** @type {SVGElement | null | undefined} */ (drawing.current?.querySelector('.state[tabindex="0"]'))?.focus();
+      onSelect(name);
+    } else {
+      return;
+    }
+    e.preventDefault();
+  };
+
+  const cards = spots.map((spot, index) => {
+    const { name } = spot.variable;
+    const inSight = spot.x > left && spot.x < right && spot.y > top && spot.y < bottom;
+    return h(Card, {
+      key: name, spot, index, beliefs: moment?.beliefs.get(name), seen: observed(evidence, name), selected: index === chosen,
+      found: found.has(name), disputed: disputed.includes(name), detailed: all || inSight || index === chosen,
+    });
+  });
+  return html`<${Stage} label="The model's variables" bounds=${plan.bounds} subject=${plan.subject} focus=${focus} drawing=${drawing}
+    onMove=${(/** @type {Area} */ seen, /** @type {number} */ scale) => spots.length > fewCards && setTiles(tilesOf(seen, scale))}>
+    ${arrows}
+    <g onClick=${onClick} onKeyDown=${onKeyDown}>${cards}</g>
+  <//>`;
+}
+
+/** What the parts of a row mean. */
+export function Key() {
+  const sign = (/** @type {unknown} */ shape) => html`<svg viewBox="0 0 22 14" aria-hidden="true">${shape}</svg>`;
+  return html`<ul class="key model-key" aria-label="Key">
+    <li>${sign(html`<rect class="bar" y="1" width="22" height="12" />`)}the network's belief (first number)</li>
+    <li>${sign(html`<path class="error" d="M2 3v8m0 -4H20m0 -4v8" />`)}its 95% error bar</li>
+    <li>${sign(html`<path class="mark" d="M11 12l-6 -9h12z" />`)}the exact value (<em>second number</em>)</li>
+    <li>${sign(html`<rect class="clamp" y="1" width="22" height="12" />`)}observed</li>
+  </ul>`;
+}

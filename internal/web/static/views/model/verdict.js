@@ -1,0 +1,59 @@
+// How far the bars can be trusted.
+import { html } from "../../core/html.js";
+import { count, fixed } from "../../core/numbers.js";
+import { Badge, Problem, Warnings } from "../../ui/messages.js";
+
+/** @typedef {import("./run.js").Posterior} Posterior */
+
+const endings = new Map([["stuck", "More sweeps cannot help"], ["timeout", "Time ran out"], ["interrupt", "You stopped it"]]);
+
+/** What each basis means, strongest first. */
+const bases = new Map([
+  ["independent draws", "Each sweep draws the whole model afresh."],
+  ["renewal", "The chains often forget where they were."],
+  ["round trips", "The chains went from the hottest temperature to the coldest and back."],
+  ["agreement", "The chains agree, which is the weakest basis: all could have missed the same state."],
+]);
+
+/** @param {Posterior} result */
+function explained(result) {
+  const { settled, approximation, stopped, doubt, advice, basis, sweeps, chains, updates, variables } = result;
+  const misses = variables.flatMap(({ states }) => states.map(({ network, exact }) => Math.abs((network ?? NaN) - (exact ?? NaN))));
+  const miss = misses.reduce((a, b) => Math.max(a, b), 0);
+  const doubtful = !result.whole_model || result.disputed;
+  return html`
+    ${settled && html`<p>Every belief is within ${result.run.options.tolerance} of equilibrium, with 95% confidence.</p>`}
+    ${approximation && html`<p>Mean-field activations can be far from the probabilities, and have no error bars.</p>`}
+    ${!settled && !approximation && html`<p class="doubt">
+      ${endings.get(stopped ?? "") ?? "It ended"}: ${doubt}.${doubtful && " Beliefs may be off by far more than their error bars."}
+    </p>`}
+    ${advice && html`<p class="advice"><b>What to try:</b> ${advice}.</p>`}
+    <p class="quiet">
+      ${sweeps > 0 && !approximation && `${count(chains, "chain")} of ${updates} updates. `}
+      ${settled && basis && html`Basis: <abbr title=${bases.get(basis)}>${basis}</abbr>. `}
+      ${miss > 0 && `Largest distance from exact: ${fixed(miss, 4)}.`}
+      ${result.exact_omitted && `No exact values: ${result.exact_omitted}.`}
+    </p>`;
+}
+
+/** @param {{run: import("./run.js").Run, replay: import("./run.js").Replay}} props */
+export function Verdict({ run: { busy, stale, result, error, warnings, moments, stop }, replay }) {
+  const [tone, word] =
+    error ? ["bad", "No answer"]
+    : !result ? ["busy", "Settling"]
+    : replay.past ? ["plain", "Replay"]
+    : result.settled ? ["good", "Settled"]
+    : ["bad", result.approximation ? "Approximate" : "Not settled"];
+  const moment = stale ? undefined : moments[replay.at];
+  return html`<section class="card model-verdict" aria-label="Whether the network has settled">
+    <div>
+      <${Badge} tone=${tone}>${word}<//>
+      ${moment && html`<span class="sweeps">after ${count(moment.sweeps, "sweep")}</span>`}
+      ${busy && html`<button name="stop" onClick=${stop}>Stop</button>`}
+    </div>
+    <${Problem} error=${error} />
+    ${busy && html`<p class="quiet">The chains are still sampling, so the bars may yet move.</p>`}
+    ${result && (replay.past ? html`<p>These were the beliefs part of the way through the run, which took ${count(result.sweeps, "sweep")}.</p>` : explained(result))}
+    <${Warnings} warnings=${warnings} />
+  </section>`;
+}
