@@ -124,7 +124,7 @@ func summarise(fits []Fit) []Summary {
 	}
 	var order []key
 	var models []Model
-	values := map[key][]float64{}
+	values := map[key][]Parameter{}
 	for _, f := range fits {
 		if !slices.Contains(models, f.Model) {
 			models = append(models, f.Model)
@@ -135,28 +135,40 @@ func summarise(fits []Fit) []Summary {
 				order, values[k] = append(order, k), nil
 			}
 			if (p.Status == Estimated || p.Status == AtBound) && !math.IsInf(p.Value, 0) {
-				values[k] = append(values[k], p.Value)
+				values[k] = append(values[k], p)
 			}
 		}
 	}
 	slices.SortStableFunc(order, func(a, b key) int { return slices.Index(models, a.model) - slices.Index(models, b.model) })
 	var rows []Summary
 	for _, k := range order {
-		x := values[k]
-		if len(x) == 0 {
-			continue
+		if len(values[k]) > 0 {
+			rows = append(rows, average(k.model, values[k]))
 		}
-		s := Summary{k.model, k.name, len(x), stat.Mean(x, nil), math.NaN(), math.NaN()}
-		if n := float64(len(x)); slices.Min(x) < slices.Max(x) {
-			half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(x, nil) / math.Sqrt(n)
-			s.Low, s.High = max(s.Mean-half, 0), s.Mean+half
-			if !unbounded(k.name) {
-				s.High = min(s.High, 1)
-			}
-		}
-		rows = append(rows, s)
 	}
 	return rows
+}
+
+// average gives Student's interval for a mean. Estimates at ceiling agree far better than their data
+// warrant, so each side is at least what the participants' own intervals add up to, as independent errors.
+func average(model Model, estimates []Parameter) Summary {
+	var x []float64
+	below, above := 0.0, 0.0
+	for _, p := range estimates {
+		x, below = append(x, p.Value), math.Hypot(below, p.Value-p.Low)
+		if !math.IsInf(p.High, 1) {
+			above = math.Hypot(above, p.High-p.Value)
+		}
+	}
+	s := Summary{model, estimates[0].Name, len(x), stat.Mean(x, nil), math.NaN(), math.NaN()}
+	if n := float64(len(x)); slices.Min(x) < slices.Max(x) {
+		half := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(x, nil) / math.Sqrt(n)
+		s.Low, s.High = max(s.Mean-max(half, below/n), 0), s.Mean+max(half, above/n)
+		if !unbounded(s.Name) {
+			s.High = min(s.High, 1)
+		}
+	}
+	return s
 }
 
 // unbounded reports whether a parameter may exceed 1. All others are probabilities, and none is negative.

@@ -106,7 +106,7 @@ func (e *experiment) pin(model Model, d rules.Design, counts [][]float64) (notes
 		}
 	}
 	if pinned != nil {
-		note("without conditions that give a cue alone, one factor's supports trade against another's; %s is pinned as neutral, and the rest are relative to that",
+		note("without conditions that give a cue alone, one factor's supports trade against another's; the fit pins %s as neutral, and the rest are relative to that",
 			strings.Join(pinned, " and "))
 	}
 	return notes, useful

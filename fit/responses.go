@@ -26,7 +26,7 @@ const (
 // than two. It may have 300 of them, over 16 factors. The table may count 10^10 trials.
 //
 // Weighted with a lapse rate has many peaks when responses are near ceiling, and
-// then an interval can stop a little short.
+// then an interval can stop short.
 func Responses(ctx context.Context, t *table.Table, options Options) (*Result, error) {
 	all := []Model{FLMP, Weighted, Additive, Single, Saturated}
 	models, err := resolveModels(options.Models, all)

@@ -179,7 +179,7 @@ func TestNoCueAlone(t *testing.T) {
 	data, options := observer{model: fit.FLMP, supports: moderate, crossed: true}.simulate(t, 1, 5000, 1)
 	options.Models = []fit.Model{fit.FLMP, fit.Weighted, fit.Additive}
 	result := responses(t, data, options)
-	warned(t, result, "v=2 is pinned")
+	warned(t, result, "pins v=2")
 	warned(t, result, `the exponent of "a" is not identified`)
 	flmp, weighted, additive := result.Fits[0], result.Fits[1], result.Fits[2]
 	if flmp.Free != 9 || weighted.Free != 9 || additive.Free != 9 || flmp.Goodness.DF != 16 || weighted.Optimality != nil {

@@ -124,7 +124,8 @@ type Comparison struct {
 }
 
 // Summary is a parameter's mean across participants, with Student's 95% interval for that
-// mean, cut to the parameter's range. Low and High are NaN if the values do not vary.
+// mean, cut to the parameter's range. It is no narrower than the participants' own intervals allow.
+// Low and High are NaN if the values do not vary.
 type Summary struct {
 	Model           Model
 	Name            string

@@ -56,8 +56,8 @@ func Words(ctx context.Context, reader *word.Reader, t *table.Table, options Wor
 const (
 	// surest is the log odds that stand for an accuracy of 1.
 	surest = 20
-	// mostAnswers limits one participant's questions times their answers, to about 400 MB.
-	mostAnswers = 10_000_000
+	// mostAnswers limits one participant's questions times their answers, to about 450 MB.
+	mostAnswers = 5_000_000
 	// noteworthy is the chance from which a report that nobody gave is still listed.
 	noteworthy = 0.005
 )
@@ -77,27 +77,60 @@ func (q *question) chances(letter, feature float64, scratch *[]float64) []float6
 	return append(beliefs[:0], target+guess, foil+guess)
 }
 
-// predict is as an [mle.Predictor], for theta = (the log odds of the two accuracies, lapse).
-// A pass over the lexicon is nearly all of a fit's cost, so the differences are one-sided.
-func (q *question) predict(theta, p, slopes []float64, scratch *[]float64) {
-	const h = 1e-6
-	width, lapse := len(p), theta[2]
-	answers := copy(p, q.chances(theta[0], theta[1], scratch))
-	clear(p[answers:])
-	p = p[:answers]
-	if slopes != nil {
-		clear(slopes)
-		for i, step := range [][2]float64{{h, 0}, {0, h}} {
-			for a, moved := range q.chances(theta[0]+step[0], theta[1]+step[1], scratch) {
-				slopes[i*width+a] = (1 - lapse) * (moved - p[a]) / h
+// A memo is a question's chances at one pair of accuracies, and their slopes once those are wanted.
+type memo struct {
+	at              [2]float64
+	chances, slopes []float64
+}
+
+// A recall spares passes over the lexicon, which are nearly all of a fit's cost. A search asks for
+// slopes where it has just asked for chances, and each refit of the bootstrap begins at one point.
+type recall struct {
+	*question
+	memos [2]memo // The latest, and the one that is kept.
+}
+
+func (r *recall) lookUp(at [2]float64, slopes bool, scratch *[]float64) *memo {
+	const h = 1e-6 // The differences are one-sided, to spare two passes more.
+	m := &r.memos[0]
+	if r.memos[1].at == at && r.memos[1].chances != nil {
+		m = &r.memos[1]
+	} else if m.at != at || m.chances == nil {
+		*m = memo{at, append(m.chances[:0], r.chances(at[0], at[1], scratch)...), m.slopes[:0]}
+	}
+	if slopes && len(m.slopes) == 0 {
+		for _, step := range [][2]float64{{h, 0}, {0, h}} {
+			for a, moved := range r.chances(at[0]+step[0], at[1]+step[1], scratch) {
+				m.slopes = append(m.slopes, (moved-m.chances[a])/h)
 			}
 		}
-		for a := range p {
-			slopes[2*width+a] = 1/float64(answers) - p[a]
-		}
 	}
-	floats.Scale(1-lapse, p)
-	floats.AddConst(lapse/float64(answers), p)
+	return m
+}
+
+// keep holds on to the chances at theta.
+func (r *recall) keep(theta []float64, scratch *[]float64) {
+	if m := r.lookUp([2]float64(theta), false, scratch); m == &r.memos[0] {
+		r.memos[0], r.memos[1] = r.memos[1], *m
+	}
+}
+
+// predict is as an [mle.Predictor], for theta = (the log odds of the two accuracies, lapse).
+func (r *recall) predict(theta, p, slopes []float64, scratch *[]float64) {
+	m := r.lookUp([2]float64(theta), slopes != nil, scratch)
+	width, answers, lapse := len(p), len(m.chances), theta[2]
+	guess := 1 / float64(answers)
+	clear(p[answers:])
+	for a, chance := range m.chances {
+		p[a] = (1-lapse)*chance + lapse*guess
+	}
+	if slopes == nil {
+		return
+	}
+	clear(slopes)
+	for a, chance := range m.chances {
+		slopes[a], slopes[width+a], slopes[2*width+a] = (1-lapse)*m.slopes[a], (1-lapse)*m.slopes[answers+a], guess-chance
+	}
 }
 
 func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit, error) {
@@ -119,8 +152,17 @@ func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit,
 	params := []mle.Param{{Low: -math.Log(max(symbols-1, 1)), High: surest}, {High: surest}, lapseRange(o.Lapse)}
 	var scratch []float64
 	m := &mle.Model{Params: params, Starts: [][]float64{{2, 1, 0.05}, {5, 2.5, 0.05}}}
+	recalls := make([]recall, len(asked))
+	for cell, i := range asked {
+		recalls[cell].question = &s.items[i]
+	}
 	m.Predict = func(theta []float64, cell int, p, slopes []float64) {
-		s.items[asked[cell]].predict(theta, p, slopes, &scratch)
+		recalls[cell].predict(theta, p, slopes, &scratch)
+	}
+	m.Revisit = func(theta []float64) {
+		for cell := range recalls {
+			recalls[cell].keep(theta, &scratch)
+		}
 	}
 	names, quantities := []string{"letter_accuracy", "feature_accuracy"}, []mle.Quantity{{Index: 0, Open: true}, {Index: 1, Open: true}}
 	if o.Lapse {

@@ -180,6 +180,6 @@ func nameTicks(axis *gonum.Axis, names []string) {
 		ticks, widest = append(ticks, gonum.Tick{Value: float64(i), Label: label}), max(widest, axis.Tick.Label.Width(label))
 	}
 	if axis.Tick.Marker = ticks; (widest+4)*vg.Length(len(ticks)) > room {
-		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YCenter
+		axis.Tick.Label.Rotation, axis.Tick.Label.XAlign, axis.Tick.Label.YAlign = math.Pi/4, draw.XRight, draw.YTop
 	}
 }

@@ -43,6 +43,12 @@ func (r Fits) Text(p *Page) {
 			p.Line("%s", line)
 		}
 	}
+	// Standard error scrolls away, and is not in a saved report.
+	for _, warning := range r.Warnings {
+		if strings.HasPrefix(warning, "empty design cell") {
+			p.Line("Warning: %s.", warning)
+		}
+	}
 }
 
 func estimate(x float64) string {

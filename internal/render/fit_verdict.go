@@ -33,7 +33,7 @@ func (r Fits) winner() []string {
 	if next.DeltaAIC < 2 {
 		line = fmt.Sprintf("AIC hardly separates %s from %s, which is %s behind", r.Name(best.Model), r.Name(next.Model), Fixed(next.DeltaAIC, 1))
 	}
-	byBIC := r.Comparison[slices.IndexFunc(r.Comparison, func(c fit.Comparison) bool { return c.DeltaBIC == 0 })].Model
+	byBIC := r.Comparison[slices.IndexFunc(r.Comparison, func(c fit.Comparison) bool { return c.DeltaBIC < 1e-4 })].Model
 	if byBIC == best.Model && next.DeltaAIC >= 2 {
 		return []string{line + "; BIC agrees."}
 	}

@@ -1,6 +1,7 @@
 package mle
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -48,8 +49,16 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 	}
 	refit := newClimber(c.ctx, c.model, drawn)
 	starts := [][]float64{c.model.soften(s.Theta)}
-	if !c.model.Concave {
+	reach := math.Inf(1) // How far above the bar a table may be, and still be worth another start.
+	switch {
+	case c.model.Concave:
+	case slices.Contains(c.model.Params, Logit):
 		starts = append(starts, c.model.Starts[0], s.Theta)
+	default: // With no logit to strand on a plateau, a second start gains little.
+		starts, reach = append(starts, c.model.Starts[0]), interiorCut
+	}
+	if c.model.Revisit != nil {
+		c.model.Revisit(starts[0])
 	}
 	theta, bar := make([]float64, len(s.Theta)), s.Deviance-1e-5
 	worse := 0
@@ -63,7 +72,7 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 			deviance += urns[cell].draw(random, drawn[cell])
 		}
 		// Refitting only lowers G2, so it can stop as soon as it passes the bar.
-		for i := 0; i < len(starts) && deviance >= bar; i++ {
+		for i := 0; i < len(starts) && deviance >= bar && (i == 0 || deviance < bar+reach); i++ {
 			copy(theta, starts[i])
 			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar, floor: bar, slack: 0.01})
 		}

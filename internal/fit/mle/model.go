@@ -37,36 +37,8 @@ type Model struct {
 	Starts [][]float64
 	// Concave promises that the likelihood has no lesser peak, which spares the searches for one.
 	Concave bool
-}
-
-// Differenced makes a Predictor from a function without derivatives, for a Model whose Uses is nil.
-// It never calls predict outside the ranges.
-func Differenced(params []Param, predict func(theta []float64, cell int, p []float64)) Predictor {
-	var moved, below []float64
-	return func(theta []float64, cell int, p, slopes []float64) {
-		predict(theta, cell, p)
-		if slopes == nil {
-			return
-		}
-		moved, below = append(moved[:0], theta...), append(below[:0], p...)
-		clear(slopes)
-		for i, param := range params {
-			if param.pinned() {
-				continue
-			}
-			h := 1e-6 * max(1, math.Abs(theta[i]))
-			low, high := max(theta[i]-h, param.Low), min(theta[i]+h, param.High)
-			slope := slopes[i*len(p):][:len(p)]
-			moved[i] = low
-			predict(moved, cell, below)
-			moved[i] = high
-			predict(moved, cell, slope)
-			moved[i] = theta[i]
-			for r := range slope {
-				slope[r] = (slope[r] - below[r]) / (high - low)
-			}
-		}
-	}
+	// Revisit, unless nil, is told of a point at which many searches will begin.
+	Revisit func(theta []float64)
 }
 
 // uses returns the parameters of each of so many cells.
@@ -91,6 +63,8 @@ type Quantity struct {
 	Odds bool
 	// Open says that the top of the parameter's range stands for infinity.
 	Open bool
+	// Scales lists the logits that the parameter multiplies: a set of rivals, or one log odds, in each entry.
+	Scales [][]int
 }
 
 // farLogit stands for infinite log odds: even the largest table expects no exception to it.

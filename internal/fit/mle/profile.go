@@ -43,6 +43,9 @@ func (s *Solution) Intervals(quantities []Quantity) ([]Estimate, error) {
 				break
 			}
 		}
+		for i := 0; i < len(quantities) && p.higher == nil; i++ {
+			p.widen(quantities[i], &estimates[i])
+		}
 		if err := s.climber.ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -63,6 +66,7 @@ type profile struct {
 	record float64   // The G2 that a point must beat to replace the solution.
 	higher []float64 // Such a point.
 	stuck  bool      // Some refit did not converge, so an interval may be too narrow.
+	inside []witness // Points within the cut, of a model that may have several ridges.
 }
 
 func (p *profile) estimate(q Quantity) Estimate {
@@ -110,16 +114,25 @@ func (p *profile) rise(theta []float64, g goal) float64 {
 	if deviance < p.record {
 		p.record, p.higher = deviance, slices.Clone(theta)
 	}
-	return max(deviance-p.Deviance, 0)
+	rise := max(deviance-p.Deviance, 0)
+	if rise < interiorCut && !p.climber.model.Concave {
+		p.inside = append(p.inside, witness{slices.Clone(theta), rise})
+	}
+	return rise
 }
 
 // end returns the interval's end between x and limit, and whether limit fits as well as x does.
 func (p *profile) end(x, limit, cut float64) (end float64, flat bool) {
+	return p.endFrom(witness{p.Theta, 0}, x, limit, cut)
+}
+
+// endFrom is end, for a search that begins at some point inside the interval.
+func (p *profile) endFrom(start witness, x, limit, cut float64) (end float64, flat bool) {
 	level := 1e-5 + p.climber.noise
 	if p.axis.Odds || p.axis.Open && limit == p.axis.high {
 		level += 1e-3 // Infinity is only approached.
 	}
-	theta, rise := slices.Clone(p.Theta), 0.0
+	theta, rise := slices.Clone(start.theta), start.rise
 	for range 8 {
 		if x, rise = p.walk(theta, x, rise, limit, cut); x == limit {
 			return x, rise < level
@@ -129,6 +142,9 @@ func (p *profile) end(x, limit, cut float64) (end float64, flat bool) {
 			break
 		}
 		theta, rise = other, lower
+	}
+	if limit == p.axis.low && p.axis.Scales != nil {
+		x = p.lowest(theta, x, cut)
 	}
 	return x, false
 }

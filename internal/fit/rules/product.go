@@ -26,7 +26,37 @@ func Product(d Design, weighted, lapses bool) *Rule {
 	}
 	r := newRule(d, mle.Logit, exponent, lapses)
 	r.Predict = r.multiply
+	if d.Responses == 2 {
+		r.Predict = r.addLogits
+	}
 	return r
+}
+
+// addLogits is multiply for two responses (Eq 9), which is most experiments.
+func (r *Rule) addLogits(theta []float64, cell int, p, slopes []float64) {
+	cues, net := r.cues[cell], 0.0
+	alone := len(cues) == 1
+	for _, c := range cues {
+		if alone {
+			net = theta[c.supports]
+		} else {
+			net += theta[c.factor] * theta[c.supports]
+		}
+	}
+	odds := math.Exp(-math.Abs(net))
+	p[1] = 1 / (1 + odds)
+	if p[0] = odds * p[1]; net < 0 {
+		p[0], p[1] = p[1], p[0]
+	}
+	for i := 0; slopes != nil && i < len(cues); i++ {
+		bySupport, byExponent := p[0]*p[1], 0.0
+		if !alone {
+			bySupport, byExponent = bySupport*theta[cues[i].factor], bySupport*theta[cues[i].supports]
+		}
+		j := len(cues) + i
+		slopes[2*i], slopes[2*i+1], slopes[2*j], slopes[2*j+1] = -bySupport, bySupport, -byExponent, byExponent
+	}
+	lapse(theta[len(theta)-1], p, slopes)
 }
 
 func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
@@ -38,11 +68,10 @@ func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
 		return theta[c.factor]
 	}
 	clear(p)
-	net := p[n-r.width:]
 	for _, c := range cues {
 		w := exponent(c)
-		for j := range net {
-			net[j] += w * theta[c.supports+j]
+		for j := range p {
+			p[j] += w * theta[c.supports+j]
 		}
 	}
 	softmax(p)
@@ -50,8 +79,8 @@ func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
 		clear(slopes)
 		for i, c := range cues {
 			w, byExponent := exponent(c), slopes[(len(cues)*r.width+i)*n:][:n]
-			for j := range r.width {
-				s, bySupport := n-r.width+j, slopes[(i*r.width+j)*n:][:n]
+			for s := range n {
+				bySupport := slopes[(i*n+s)*n:][:n]
 				own := 0.0
 				for k := range p { // Summing the others keeps 1 - p[s] exact at ceiling.
 					if k != s {
@@ -62,7 +91,7 @@ func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
 				bySupport[s] = own
 				for k := range p {
 					if len(cues) > 1 {
-						byExponent[k] += theta[c.supports+j] * bySupport[k]
+						byExponent[k] += theta[c.supports+s] * bySupport[k]
 					}
 					bySupport[k] *= w
 				}

@@ -91,7 +91,11 @@ func (r *Rule) Support(factor, level, response int) mle.Quantity {
 // Factor returns a factor's exponent in a product, or its weight in a mixture.
 func (r *Rule) Factor(f int) mle.Quantity {
 	if r.logits {
-		return mle.Quantity{Index: r.factor(f), Open: true}
+		q := mle.Quantity{Index: r.factor(f), Open: true}
+		for level := range r.design.Levels[f] {
+			q.Scales = append(q.Scales, span(r.first[f]+level*r.width, r.width))
+		}
+		return q
 	}
 	return share(r.factor(f), span(r.factor(0), len(r.design.Levels)))
 }

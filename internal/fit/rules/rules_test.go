@@ -6,6 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/mat"
+
 	"settle.example/settle/internal/fit/mle"
 )
 
@@ -16,12 +19,19 @@ func TestSlopesMatchFiniteDifferences(t *testing.T) {
 		for i := range theta {
 			theta[i] = 0.1 + 0.8*random.Float64()
 		}
-		oracle := mle.Differenced(m.Params, func(theta []float64, cell int, p []float64) { m.Predict(theta, cell, p, nil) })
+		oracle := func(cell int) []float64 {
+			var slopes mat.Dense
+			slopes.ReuseAs(responses, len(theta))
+			fd.Jacobian(&slopes, func(p, theta []float64) { m.Predict(theta, cell, p, nil) }, theta, &fd.JacobianSettings{Formula: fd.Central})
+			return mat.DenseCopyOf(slopes.T()).RawMatrix().Data
+		}
 		for cell, uses := range m.Uses {
-			p, got, want := make([]float64, responses), make([]float64, len(uses)*responses), make([]float64, len(theta)*responses)
+			p, got := make([]float64, responses), make([]float64, len(uses)*responses)
 			m.Predict(theta, cell, p, got)
-			oracle(theta, cell, p, want)
-			for i, slope := range want {
+			for i, slope := range oracle(cell) {
+				if param := m.Params[i/responses]; param.Low == param.High {
+					continue
+				}
 				if u := slices.Index(uses, i/responses); u >= 0 {
 					slope -= got[u*responses+i%responses]
 				}
