@@ -82,7 +82,7 @@ inference on it, and runs that network until its answer can be trusted.`,
 	}
 	root.SetVersionTemplate(versionLine() + "\n")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(newInfer(), newSample(), newBest(), newRead(), newActivate(), newCircuit(), newLearn(), newScore(), newPredict(), newAudit(), newFit(), newReproduce(), newServe(), newCompile(), newConvert(), newExamples(), newVersion())
+	root.AddCommand(newInfer(), newSample(), newBest(), newRead(), newActivate(), newCircuit(), newLearn(), newScore(), newPredict(), newAudit(), newFit(), newReproduce(), newServe(), newCompile(), newStep(), newConvert(), newExamples(), newVersion())
 	return root
 }
 

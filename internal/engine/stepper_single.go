@@ -1,0 +1,49 @@
+package engine
+
+import (
+	"context"
+
+	"settle.example/settle/internal/engine/draw"
+	"settle.example/settle/internal/engine/simd"
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/graph"
+)
+
+// A SingleStepper is a [Stepper] for following one chain. A sweep depends only on the state
+// before it, the seed, its number and its temperature, so a run can be taken up anywhere.
+type SingleStepper struct {
+	chains replica // All of a batch move; the first is the one followed.
+	bench  *draw.Bench
+	seed   uint64
+}
+
+// NewSingleStepper returns a chain of a graph that has no evidence, in a state that must be possible.
+func NewSingleStepper(ctx context.Context, g *graph.Graph, seed uint64, start []int32) (*SingleStepper, error) {
+	// Binary units get tables too, since their own kernel keeps more than the state between sweeps.
+	if count := g.TableCount(); count > mostTables {
+		return nil, fault.New("the network has %d weights between units, and one chain can be followed through at most %d", count, int(mostTables))
+	}
+	p := newPlanner(ctx, g, Options{}.withDefaults())
+	sweep := p.net().Sweep(nil, draw.Style{Limit: p.limit, Tunable: true})
+	s := &SingleStepper{bench: new(draw.Bench), seed: seed}
+	s.chains = moves{net: p.net(), pools: len(g.Pools), programs: []*draw.Program{sweep}}.kernel().replica(s.bench)
+	lanes := make([]simd.Lanes, len(start))
+	for pool, state := range start {
+		for l := range simd.Width {
+			lanes[pool][l] = state
+		}
+	}
+	s.chains.load(lanes)
+	return s, nil
+}
+
+// Sweep updates every pool once, in order, and writes the state that results.
+func (s *SingleStepper) Sweep(number int, temperature float64, state []int32) {
+	s.bench.Stream = simd.NewStream(s.seed, chainPath, uint64(number))
+	s.chains.setBeta(1 / temperature)
+	s.chains.sweep()
+	lanes := s.chains.visit()
+	for pool := range state {
+		state[pool] = lanes[pool][0]
+	}
+}
