@@ -61,6 +61,8 @@ func (s *server) routes() map[string]http.HandlerFunc {
 		"POST predict":     run(s, predictCells),
 		"POST sample":      run(s, sampleRows),
 		"POST infer":       run(s, infer),
+		"POST compile":     run(s, compileNetwork),
+		"POST step":        run(s, stepChain),
 		"POST best":        run(s, runBest),
 		"POST audit":       run(s, runAudit),
 		"POST subject":     run(s, checkSubject),

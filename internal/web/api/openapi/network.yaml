@@ -1,0 +1,160 @@
+paths:
+  /compile:
+    post:
+      operationId: compile
+      summary: List a network's biases and weights, as `settle compile` does
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [model]
+              properties:
+                model: {$ref: "#/components/schemas/Source"}
+      responses:
+        "200":
+          description: The terms of the goodness (Eq 15).
+          headers: {Settle-Warning: {$ref: "#/components/headers/Warning"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [model, constant, biases, weights, run]
+                properties:
+                  model: {type: string}
+                  constant: {type: number, nullable: true}
+                  biases: {$ref: "#/components/schemas/GoodnessTerms"}
+                  weights: {$ref: "#/components/schemas/GoodnessTerms"}
+                  inputs: {$ref: "#/components/schemas/GoodnessTerms"}
+                  run: {$ref: "#/components/schemas/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+  /step:
+    post:
+      operationId: step
+      summary: Follow one chain sweep by sweep, as `settle step` does
+      description: To continue a run, send its last state as `from` and that sweep's number as `after`, with the same seed and settings.
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [model]
+              properties:
+                model: {$ref: "#/components/schemas/Source"}
+                evidence: {$ref: "#/components/schemas/Evidence"}
+                likelihoods: {$ref: "#/components/schemas/Likelihoods"}
+                cuts: {type: array, description: Pairs of variables., items: {type: array, minItems: 2, maxItems: 2, items: {type: string}}}
+                temperature: {type: number, default: 1}
+                anneal_to: {type: number}
+                anneal_sweeps: {type: integer}
+                from: {$ref: "#/components/schemas/StateCode"}
+                after: {type: integer}
+                sweeps: {type: integer, default: 1000, description: Here 0 means none.}
+                unit: {type: string, description: The variable whose net input is explained.}
+                top: {type: integer, default: 6}
+                no_exact: {type: boolean}
+                seed: {$ref: "#/components/schemas/Seed"}
+      responses:
+        "200":
+          description: The chain's course.
+          headers: {Settle-Warning: {$ref: "#/components/headers/Warning"}}
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [model, options, start, trace, counted, variables, run]
+                properties:
+                  model: {type: string}
+                  options: {type: object, description: As resolved.}
+                  stopped: {type: boolean, description: The run was cut short.}
+                  start: {$ref: "#/components/schemas/ChainMoment"}
+                  trace: {type: array, items: {$ref: "#/components/schemas/ChainMoment"}}
+                  counted: {type: integer, description: Sweeps at the final temperature.}
+                  equilibrium:
+                    type: object
+                    required: [temperature, likeliest, rest]
+                    properties:
+                      temperature: {type: number}
+                      likeliest: {type: array, items: {$ref: "#/components/schemas/StateShare"}}
+                      rest: {$ref: "#/components/schemas/StateShare"}
+                  unit: {$ref: "#/components/schemas/PoolInput"}
+                  notes: {type: array, items: {type: string}}
+                  variables:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, states]
+                      properties:
+                        name: {type: string}
+                        states: {$ref: "#/components/schemas/Names"}
+                        observed: {type: string}
+                        likelihood: {type: array, items: {type: number}}
+                  run: {$ref: "#/components/schemas/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  schemas:
+    NamedUnits:
+      type: array
+      items: {type: object, required: [pool, state], properties: {pool: {type: string}, state: {type: string}}}
+    GoodnessTerms:
+      type: array
+      items:
+        type: object
+        required: [units, value, meaning]
+        properties:
+          units: {$ref: "#/components/schemas/NamedUnits"}
+          value: {type: number, nullable: true, description: Null forbids the units to be on together.}
+          meaning: {type: string}
+    StateCode:
+      description: "The place of each variable's state, from 0, with commas between if any variable has more than ten states."
+      type: string
+    ChainMoment:
+      type: object
+      required: [sweep, temperature, goodness, state]
+      properties:
+        sweep: {type: integer}
+        temperature: {type: number}
+        goodness: {type: number}
+        state: {$ref: "#/components/schemas/StateCode"}
+    StateShare:
+      type: object
+      required: [exact, visits]
+      properties:
+        state: {$ref: "#/components/schemas/StateCode"}
+        exact: {type: number, description: By Eq 17.}
+        visits: {type: integer}
+    LogWeight:
+      oneOf: [{type: number}, {type: string, enum: [inf, -inf]}]
+    PoolInput:
+      description: The net input to each unit of a pool, after the last sweep.
+      type: object
+      required: [pool, clamped, units]
+      properties:
+        pool: {type: string}
+        clamped: {type: boolean, description: "If so, the numbers are those that it would have if set free."}
+        units:
+          type: array
+          items:
+            type: object
+            required: [state, bias, terms, net, probability]
+            properties:
+              state: {type: string}
+              bias: {$ref: "#/components/schemas/LogWeight"}
+              net: {$ref: "#/components/schemas/LogWeight"}
+              probability: {type: number}
+              terms:
+                type: array
+                items:
+                  type: object
+                  required: [senders, weight, counts]
+                  properties:
+                    senders: {$ref: "#/components/schemas/NamedUnits"}
+                    weight: {$ref: "#/components/schemas/LogWeight"}
+                    cut: {type: boolean}
+                    counts: {type: boolean}
