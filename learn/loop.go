@@ -82,7 +82,7 @@ func (l *loop) epoch(ctx context.Context, epoch, planned int) (err error) {
 		l.report.StoppedEarly = epoch < planned && l.worse >= patientLooks && float64(epoch-l.bestEpoch) >= patientShare*float64(planned)
 	}
 	if l.report.Curve = append(l.report.Curve, point); l.options.Progress != nil {
-		l.options.Progress(Progress{point, planned, l.report.LossName})
+		l.options.Progress(Progress{point, planned, l.report.LossName, l})
 	}
 	return l.checkpoint()
 }
@@ -123,15 +123,19 @@ func (l *loop) heldOutLoss(ctx context.Context) (float64, error) {
 	return -mean(l.heldOut, func(row int) float64 { return scores.Rows[row] }), nil
 }
 
-// current returns the best network so far, once its weights are known to be finite.
+// current returns the best network so far.
 func (l *loop) current(unfinished bool) (*Network, error) {
-	n := &Network{file: l.file}
-	made := &n.file.Provenance
-	n.file.Network, made.Epochs, made.Unfinished = l.best, l.bestEpoch, unfinished
 	// Between looks, a network that was not getting worse is taken to be getting better.
 	if l.best == nil || unfinished && l.worse == 0 {
-		n.file.Network, made.Epochs = l.trainer.Network(), l.report.Epochs
+		return l.saved(l.trainer.Network(), l.report.Epochs, unfinished)
 	}
+	return l.saved(l.best, l.bestEpoch, unfinished)
+}
+
+// saved makes a network whole, once its weights are known to be finite.
+func (l *loop) saved(weights rule.Network, epoch int, unfinished bool) (*Network, error) {
+	n := &Network{file: l.file}
+	n.file.Network, n.file.Provenance.Epochs, n.file.Provenance.Unfinished = weights, epoch, unfinished
 	if _, err := json.Marshal(n.file.Network); err != nil {
 		return nil, l.diverged("a weight")
 	}

@@ -41,6 +41,17 @@ type Progress struct {
 	Point
 	Epochs   int    // How many are planned.
 	LossName string // What Loss measures.
+
+	loop *loop
+}
+
+// Network returns the network as this epoch left it, which need not be the best so far. It
+// may be called only while Options.Progress runs, and does not change what is learned.
+func (p Progress) Network() (*Network, error) {
+	if p.loop == nil {
+		return nil, fault.New("no training is under way")
+	}
+	return p.loop.saved(p.loop.trainer.Network(), p.Epoch, true)
 }
 
 // Policy is a way to answer.

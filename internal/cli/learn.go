@@ -10,6 +10,7 @@ import (
 
 	"settle.example/settle"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/learn/show"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/learn"
 )
@@ -153,7 +154,7 @@ func (c *learnCommand) run(cmd *cobra.Command, name string) error {
 		return cutShort(err)
 	}
 	report.Report, report.Saved = result, c.path
-	report.Run = learnedRun(c.training.record(), append([]settle.Input{input}, inputs...)...)
+	report.Run = learnedRun(render.TrainingOptions(o), append([]settle.Input{input}, inputs...)...)
 	warn(cmd, result.Warnings[warned:])
 	return c.conclude(cmd, net, report, status.start)
 }
@@ -172,7 +173,7 @@ func (c *learnCommand) conclude(cmd *cobra.Command, net *learn.Network, report r
 	}
 	if c.plot.wanted() {
 		c.grid.check(cmd, net)
-		if err := c.plot.write(learningFigure(net, report, c.grid.layout)); err != nil {
+		if err := c.plot.write(show.Figure(net, report, c.grid.layout)); err != nil {
 			return err
 		}
 	}

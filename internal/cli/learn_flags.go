@@ -145,18 +145,3 @@ func typesOf(t *table.Table, arguments []string) (map[string]string, error) {
 	}
 	return types, nil
 }
-
-// record returns the options that repeat a training. What the rule chose is in its report.
-func (f *trainingFlags) record() any {
-	o := f.options
-	return struct {
-		Outputs  []string          `json:"outputs,omitempty"`
-		Inputs   []string          `json:"inputs,omitempty"`
-		Weight   string            `json:"weight,omitempty"`
-		Types    map[string]string `json:"types,omitempty"`
-		Hidden   []int             `json:"hidden,omitempty"`
-		Epochs   int               `json:"epochs,omitempty"`
-		Test     float64           `json:"test,omitempty"`
-		Settings map[string]string `json:"settings,omitempty"`
-	}{o.Outputs, o.Inputs, o.Weight, o.Types, o.Hidden, o.Epochs, o.Test, o.Settings}
-}

@@ -9,6 +9,7 @@ import (
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/learn/show"
 	"settle.example/settle/internal/plot"
 	"settle.example/settle/learn"
 	"settle.example/settle/table"
@@ -31,7 +32,7 @@ func (f *gridFlag) add(cmd *cobra.Command) {
 	}}, "grid", "in --plot, draw weights as images of this shape (default: by the columns' names or number)")
 }
 
-// prepare finds the layout. It goes by the table, since a network may leave a constant pixel out.
+// prepare finds the layout.
 func (f *gridFlag) prepare(t *table.Table, o learn.Options, plotted bool) error {
 	if !plotted {
 		if f.text != "" {
@@ -39,49 +40,11 @@ func (f *gridFlag) prepare(t *table.Table, o learn.Options, plotted bool) error 
 		}
 		return nil
 	}
-	named := func(names ...string) map[*table.Column]bool {
-		set := map[*table.Column]bool{}
-		for _, name := range names {
-			if column, err := t.Column(name); err == nil {
-				set[column] = true
-			}
-		}
-		return set
-	}
-	unused := []string{o.Weight}
-	for name, kind := range o.Types {
-		if kind == "ignore" {
-			unused = append(unused, name)
-		}
-	}
-	out, isInput, isOutput := named(unused...), named(o.Inputs...), named(o.Outputs...)
-	var all, inputs, outputs []string
-	for _, column := range t.Columns {
-		if out[column] {
-			continue
-		}
-		all = append(all, column.Name)
-		if isInput[column] || len(o.Inputs) == 0 && !isOutput[column] {
-			inputs = append(inputs, column.Name)
-		}
-		if isOutput[column] || len(o.Outputs) == 0 && !isInput[column] {
-			outputs = append(outputs, column.Name)
-		}
-	}
-	for _, names := range [][]string{inputs, outputs, all} {
-		if f.text == "" {
-			f.layout = plot.FindGrid(names)
-		} else {
-			f.layout = plot.FitGrid(names, f.rows, f.columns)
-		}
-		if f.layout.Cells != nil {
-			return nil
-		}
-	}
-	if f.text == "" {
+	var used int
+	if f.layout, used = show.Grid(t, o, f.rows, f.columns); f.layout.Cells != nil || f.text == "" {
 		return nil
 	}
-	return usageError{fault.New("--grid %s does not fit the table's %d columns", f.text, len(all)).
+	return usageError{fault.New("--grid %s does not fit the table's %d columns", f.text, used).
 		WithHint("leave out those that are not in the image, with --type COLUMNS=ignore")}
 }
 

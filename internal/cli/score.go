@@ -47,22 +47,6 @@ func openNetwork(path string) (*learn.Network, settle.Input, error) {
 	return net, settle.Input{Name: path, SHA256: net.SHA256()}, nil
 }
 
-// scoreReport adds the seed and the run to a score's JSON.
-type scoreReport struct {
-	render.Report
-	seed uint64
-	run  render.LearnedRun
-}
-
-func (r scoreReport) Value() any { return r }
-
-func (r scoreReport) MarshalJSON() ([]byte, error) {
-	return joinedJSON(r.Report.Value(), struct {
-		Seed uint64            `json:"seed"`
-		Run  render.LearnedRun `json:"run"`
-	}{r.seed, r.run})
-}
-
 type scoreCommand struct {
 	useFlags
 	weight string
@@ -103,11 +87,7 @@ func (c *scoreCommand) run(cmd *cobra.Command, args []string) error {
 		return cutShort(err)
 	}
 	warn(cmd, score.Warnings)
-	var options any
-	if c.weight != "" {
-		options = map[string]string{"weight": c.weight}
-	}
-	if err := c.output.write(scoreReport{render.Scored{Score: score}, c.running.seed, learnedRun(options, inputs...)}); err != nil {
+	if err := c.output.write(render.ScoredRun(score, c.weight, c.running.seed, learnedRun(nil, inputs...))); err != nil {
 		return err
 	}
 	c.output.note("Seed %d.", c.running.seed)

@@ -80,6 +80,17 @@ func (g Grid) Shows(layer rule.Layer) bool {
 	return images != nil
 }
 
+// Images returns a layer of the weights that can be drawn on the grid, with NaN in a cell that has none.
+// It reports whether they need no map beside them.
+func (g Grid) Images(layer rule.Layer) (drawn rule.Layer, enough bool) {
+	images, whole := g.images(layer)
+	drawn = rule.Layer{Name: layer.Name, From: g.Cells}
+	for _, im := range images {
+		drawn.To, drawn.Weights = append(drawn.To, im.name), append(drawn.Weights, im.weights)
+	}
+	return drawn, whole && len(family(g.Cells)) == len(g.Cells)
+}
+
 // layerRows draws a layer as images on one scale, where it can, and as a map if they leave weights out.
 func (g Grid) layerRows(layer rule.Layer) (rows []Row) {
 	images, whole := g.images(layer)

@@ -18,6 +18,20 @@ type LearnedRun struct {
 	Inputs  []settle.Input `json:"inputs"`
 }
 
+// TrainingOptions returns the options that repeat a training. What the rule chose is in its report.
+func TrainingOptions(o learn.Options) any {
+	return struct {
+		Outputs  []string          `json:"outputs,omitempty"`
+		Inputs   []string          `json:"inputs,omitempty"`
+		Weight   string            `json:"weight,omitempty"`
+		Types    map[string]string `json:"types,omitempty"`
+		Hidden   []int             `json:"hidden,omitempty"`
+		Epochs   int               `json:"epochs,omitempty"`
+		Test     float64           `json:"test,omitempty"`
+		Settings map[string]string `json:"settings,omitempty"`
+	}{o.Outputs, o.Inputs, o.Weight, o.Types, o.Hidden, o.Epochs, o.Test, o.Settings}
+}
+
 // Training reports how a network was learned.
 type Training struct {
 	*learn.Report

@@ -1,6 +1,8 @@
 package render
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"iter"
 	"math"
@@ -17,6 +19,31 @@ var _ Report = Scored{}
 
 // Value returns the score itself.
 func (r Scored) Value() any { return r.Score }
+
+// ScoredRun adds the seed and the run to a score's JSON. Weight is the column that was asked for, if any.
+func ScoredRun(score *learn.Score, weight string, seed uint64, run LearnedRun) Report {
+	if weight != "" {
+		run.Options = map[string]string{"weight": weight}
+	}
+	return scoredRun{Scored{score}, seed, run}
+}
+
+type scoredRun struct {
+	Report
+	seed uint64
+	run  LearnedRun
+}
+
+func (r scoredRun) Value() any { return r }
+
+func (r scoredRun) MarshalJSON() ([]byte, error) {
+	score, err := json.Marshal(r.Report.Value())
+	run, other := json.Marshal(r.run)
+	if err = cmp.Or(err, other); err != nil {
+		return nil, err
+	}
+	return fmt.Appendf(score[:len(score)-1], `,"seed":%d,"run":%s}`, r.seed, run), nil
+}
 
 // Rows yields a header and one row.
 func (r Scored) Rows() iter.Seq[[]any] {
