@@ -1,0 +1,123 @@
+package api
+
+import (
+	"archive/zip"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	"io"
+	"math"
+
+	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/render"
+	"settle.example/settle/learn"
+	"settle.example/settle/table"
+)
+
+// What a request may ask of a learner. The library's own limits suit one job that has the computer to itself.
+const (
+	mostTableBytes   = 64 << 20 // Unpacked.
+	mostNetworkBytes = 32 << 20
+	mostTableCells   = 4_000_000
+	mostTableColumns = 5000
+	mostEpochs       = 10_000
+	mostLearned      = 500_000   // Weights, so that the saved network fits in a request.
+	mostBatched      = 4_000_000 // Activations in one update.
+	mostDrawnCells   = 1_000_000 // Of samples and predictions.
+)
+
+func tooLargeToLearn(format string, args ...any) error {
+	return fault.New(format, args...).WithHint("the command line allows more")
+}
+
+// checkUnpacked refuses a gzip file or a workbook that holds too much. Damage is for its reader to report.
+func (s Source) checkUnpacked(most int64) error {
+	var size float64
+	if unpacked, err := gzip.NewReader(bytes.NewReader(s.Base64)); err == nil {
+		n, _ := io.CopyN(io.Discard, unpacked, most+1)
+		size = float64(n)
+	} else if book, err := zip.NewReader(bytes.NewReader(s.Base64), int64(len(s.Base64))); err == nil {
+		for _, part := range book.File {
+			size += float64(part.UncompressedSize64)
+		}
+	}
+	if size > float64(most) {
+		return fault.At(tooLargeToLearn("unpacked, the file is above the server's limit of %d MiB", most>>20), s.Name, 0, 0)
+	}
+	return nil
+}
+
+// checkTraining refuses a training that would take too much memory, before any is taken.
+func checkTraining(ctx context.Context, t *table.Table, r *rule.Rule, o learn.Options) error {
+	if o.Epochs > mostEpochs {
+		return tooLargeToLearn("the server trains for at most %s", render.Count(mostEpochs, "epoch"))
+	}
+	var config rule.Config
+	if err := r.Configure(&config, o.Settings); err != nil {
+		return err
+	}
+	var units, weights float64
+	if o.From != nil {
+		for _, layer := range o.From.Layers() {
+			units += float64(len(layer.From) + len(layer.To))
+		}
+	} else {
+		layout, err := layoutFor(ctx, t, r, o)
+		if err != nil {
+			return err
+		}
+		config.Hidden = o.Hidden
+		units, weights = networkSize(r.Name, layout.Schema, config)
+	}
+	switch {
+	case weights > mostLearned:
+		return fault.New("the network would have about %.0f weights, above the server's limit of %s", weights, render.Count(mostLearned, "weight")).
+			WithHint("use fewer hidden units, ignore columns with many states, or use the command line")
+	case units*config.Numbers["batch"] > mostBatched:
+		return tooLargeToLearn("with this network, the server's limit on a batch is %.0f rows", math.Floor(mostBatched/units))
+	}
+	return nil
+}
+
+// networkSize reckons generously what a rule will build.
+func networkSize(kind string, schema data.Schema, c rule.Config) (units, weights float64) {
+	perNumber := cmp.Or(c.Numbers["bins"], map[string]float64{"bayes": 10, "boltzmann": 24, "diffusion": 40}[kind], 1)
+	var inputs, outputs float64
+	for _, column := range schema {
+		n := float64(len(column.States))
+		if n == 2 {
+			n = 1
+		}
+		if n = cmp.Or(n, perNumber); column.Input {
+			inputs += n
+		} else {
+			outputs += n
+		}
+	}
+	if units = inputs + outputs; kind == "bayes" {
+		return units, 2 * inputs * outputs
+	}
+	hidden, below := c.Hidden, units
+	if len(hidden) == 0 {
+		hidden = []int{int(min(10*math.Sqrt(units), 512))}
+	}
+	for _, size := range hidden {
+		n := float64(max(size, 0))
+		units, weights, below = units+n, weights+below*n, n
+		if kind == "competitive" {
+			below *= cmp.Or(c.Numbers["pools"], 1)
+		}
+	}
+	switch {
+	case kind == "diffusion":
+		weights = units * (units - inputs)
+	case c.Choices["wiring"] == "full", weights == 0 && kind == "boltzmann":
+		weights = units * units
+	case weights == 0:
+		weights = inputs * outputs
+	}
+	return units, weights
+}

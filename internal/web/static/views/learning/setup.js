@@ -1,0 +1,86 @@
+// What is to be learned and how, as a request and as a command line.
+import { commandLine } from "../../core/command.js";
+import { nameOf, stemOf } from "../../core/files.js";
+import { Slice } from "../../core/store.js";
+
+/** @typedef {import("../../core/api.js").Source} Source */
+/** @typedef {{separator?: string, decimal?: string, encoding?: string, sheet?: string, skip?: number, no_header?: boolean, missing?: string[]}} Reading */
+/**
+ * Whatever is empty or 0 is left to the learner. Without a learner, an example has the setup that suits it.
+ * @typedef {object} Setup
+ * @property {Source} table
+ * @property {Reading} reading
+ * @property {string} learner
+ * @property {string[]} outputs
+ * @property {Record<string, string>} types
+ * @property {string} weight
+ * @property {string} hidden Such as "32,16".
+ * @property {number} epochs
+ * @property {number} test
+ * @property {Record<string, string>} settings
+ */
+
+export const setup = new Slice("learning", /** @type {Setup} */ ({
+  table: "bars", reading: {}, learner: "", outputs: [], types: {}, weight: "", hidden: "", epochs: 0, test: 0, settings: {},
+}));
+
+/** @type {Map<string, Partial<Setup> & {look: string}>} */
+export const suited = new Map(Object.entries({
+  bars: { learner: "mdl", look: "Each image is a few of ten bars. Watch hidden units find one bar each." },
+  cxor: { look: "No two columns are correlated, so only hidden units can learn which rows are legal." },
+  menmud: { look: "Watch the samples narrow from any three letters to the four words." },
+  translation: { outputs: ["spanish"], look: "“Olive” has two right answers. The network should give each half the time." },
+  arm: { learner: "diffusion", outputs: ["shoulder", "elbow"], epochs: 12, look: "The elbow bends either way. Watch the samples part in two." },
+  words: { epochs: 150, look: "Watch random letters become words, and strings that could be words." },
+  shell: { learner: "backprop", outputs: ["distance"], look: "Watch the answers bend to fit how far a shell flies." },
+  "rl-english": { learner: "competitive", look: "Units compete for sounds. /r/ and /l/ each win their own." },
+  "rl-japanese": { learner: "competitive", look: "One sound lies between /r/ and /l/, and so one unit covers both." },
+  "rl-exaggerated": { learner: "competitive", look: "/r/ and /l/ begin far apart, and then draw closer." },
+}));
+
+/** Fills in what suits the table, where no learner has been chosen. @param {Setup} s @returns {Setup} */
+export function resolved(s) {
+  if (s.learner) return s;
+  const usual = typeof s.table === "string" ? suited.get(s.table) : undefined;
+  const outputs = s.outputs.length ? s.outputs : (usual?.outputs ?? []);
+  return { ...s, learner: usual?.learner ?? "boltzmann", outputs, epochs: s.epochs || (usual?.epochs ?? 0) };
+}
+
+/** Tells setups apart. Opening a table forgets the last training, so its name will do. @param {Setup} s @param {number} seed */
+export const keyFor = (s, seed) => JSON.stringify([{ ...s, table: nameOf(s.table) }, seed]);
+
+/** The part of a request that gives the table and its columns. @param {Setup} s */
+export const tableOf = ({ table, reading, outputs, types, weight }) => ({ ...reading, table, outputs, types, weight });
+
+/** A network keeps its units and its bins. @param {Setup} s @returns {Setup} */
+export const continuing = (s) => ({ ...s, hidden: "", settings: without(s.settings, "bins") });
+
+/** @template T @param {Record<string, T>} record @param {string} key */
+export const without = (record, key) => Object.fromEntries(Object.entries(record).filter(([name]) => name !== key));
+
+/** @param {Setup} s @param {number} seed */
+export function requestOf(s, seed) {
+  const hidden = s.hidden ? s.hidden.split(",").map(Number) : undefined;
+  return { ...tableOf(s), kind: s.learner, hidden, epochs: s.epochs, test: s.test, settings: s.settings, seed };
+}
+
+/** The name of the file for the network of a training, or of a later round of it. @param {Setup} s @param {number} round */
+export const fileFor = (s, round) => `${stemOf(s.table).replace(/^-+/, "")}-${s.learner}${round > 1 ? `-${round}` : ""}.json`;
+
+/** @param {Reading} reading */
+function readingFlags({ separator, no_header, ...rest }) {
+  return { separator: separator === "\t" ? "tab" : separator, ...rest, "no-header": no_header };
+}
+
+/** @param {Setup} s @param {number} seed @param {string} output @param {string} [from] */
+export function commandOf(s, seed, output, from) {
+  return commandLine(["learn", s.learner, nameOf(s.table)], {
+    ...readingFlags(s.reading),
+    outputs: s.outputs,
+    type: Object.entries(s.types).map(([column, type]) => `${column}=${type}`),
+    weight: s.weight, hidden: s.hidden, epochs: s.epochs || null, test: s.test || null, ...s.settings, from, seed, o: output,
+  });
+}
+
+/** @param {Setup} s @param {number} seed @param {string} network */
+export const scoringOf = (s, seed, network) => commandLine(["score", network, nameOf(s.table)], { ...readingFlags(s.reading), seed });
