@@ -48,15 +48,17 @@ const isDashed = (line, i) => line.dashed ?? i >= 6;
  * Lines over a common x. It fills its parent's height. A compact one leaves its axes' labels to a neighbour.
  * `annotate` draws over the lines, and into a margin on the right that is `margin` ems wide.
  * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean,
- *   marks?: Mark[]}} props
+ *   compact?: boolean, margin?: number, annotate?: (plot: InstanceType<typeof uPlot>) => void, marks?: Mark[]}} props
  */
-export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = [] }) {
+export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = [], compact, margin, annotate }) {
+  const annotation = useRef(annotate);
+  annotation.current = annotate;
   const dots = useRef(marks);
   dots.current = marks;
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const chart = useRef(/** @type {InstanceType<typeof uPlot> | null} */ (null));
   const data = /** @type {import("uplot").AlignedData} */ ([x, ...lines.map((line) => line.values)]);
-  const shape = JSON.stringify([look.use(), lines.map((line) => ({ ...line, values: 0 })), xLabel, yLabel, xRange, yRange, logX]);
+  const shape = JSON.stringify([look.use(), lines.map((line) => ({ ...line, values: 0 })), xLabel, yLabel, xRange, yRange, logX, compact, margin]);
 
   useLayoutEffect(() => {
     const element = /** @type {HTMLDivElement} */ (box.current);
@@ -73,9 +75,13 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = 
       ...size(),
       legend: { show: false },
       cursor: { show: false },
-      hooks: { draw: [(plot) => drawMarks(plot, dots.current)] },
+      hooks: { draw: [(plot) => drawMarks(plot, dots.current), (plot) => annotation.current?.(plot)] },
+      padding: margin ? [0.6 * em, margin * em, 0, 0] : [null, null, null, null],
       scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
-      axes: [{ ...axis, label: xLabel, size: 1.7 * em, space: 4.5 * em, ...(wide && decades) }, { ...axis, label: yLabel, size: 3.2 * em, space: 2 * em }],
+      axes: [
+        { ...axis, label: compact ? undefined : xLabel, size: 1.7 * em, space: (compact ? 2.5 : 4.5) * em, ...(wide && decades) },
+        { ...axis, label: compact ? undefined : yLabel, size: (compact ? 2.3 : 3.2) * em, space: (compact ? 3 : 2) * em },
+      ],
       series: [{}, ...series],
       bands: lines.flatMap((line, i) => (line.band ? [{ series: [i + 1, i + 2], fill: series[i].stroke }] : [])),
     }, data, element);
