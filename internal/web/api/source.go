@@ -91,7 +91,7 @@ func (s Source) model(j *job) (*model.Model, settle.Input, error) {
 }
 
 func (s Source) table(ctx context.Context, j *job, options table.Options) (*table.Table, settle.Input, error) {
-	name, content, err := s.content("table", tables.List(), tables.Text)
+	name, content, err := s.content("table", append(tables.List(), tables.Responses()...), tables.Text)
 	if err != nil {
 		return nil, settle.Input{}, err
 	}

@@ -1,0 +1,129 @@
+paths:
+  /audit:
+    post:
+      operationId: audit
+      summary: Measure how far a subject is from the ideal observer, and why, as `settle audit` does
+      description: A run that is stopped while only its curves remain gives its steps, and sets `unfinished`.
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [model, ask]
+              properties:
+                model: {$ref: "#/components/schemas/Source"}
+                evidence: {$ref: "#/components/schemas/Evidence"}
+                likelihoods: {$ref: "#/components/schemas/Likelihoods"}
+                ask: {type: string}
+                observe: {$ref: "#/components/schemas/Names"}
+                learner: {type: string, description: "A learning rule. With no subject either, it is bayes."}
+                examples: {type: integer, default: 100, maximum: 100000}
+                hidden: {type: array, maxItems: 4, items: {type: integer, maximum: 256}}
+                epochs: {type: integer}
+                set: {type: object, additionalProperties: {type: string}, description: "The rule's other flags, but for batch and settles."}
+                subject: {$ref: "#/components/schemas/Source"}
+                sweeps: {type: integer, description: By default the subject settles fully.}
+                temperature: {type: number, default: 1}
+                maximize: {type: boolean}
+                trials: {type: integer, maximum: 100000}
+                repeats: {type: integer, maximum: 1000}
+                curves: {type: boolean}
+                seed: {$ref: "#/components/schemas/Seed"}
+      responses:
+        "200":
+          description: The audit.
+          headers: {Settle-Warning: {$ref: "#/components/headers/Warning"}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/Audit"}}}
+        default: {$ref: "#/components/responses/Problem"}
+  /subject:
+    post:
+      operationId: checkSubject
+      summary: Check that a file is a saved network or a model, which an audit can take as its subject
+      parameters: [{$ref: "#/components/parameters/Format"}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [subject]
+              properties:
+                subject: {$ref: "#/components/schemas/Source"}
+      responses:
+        "200":
+          description: The file, as a run's inputs list it.
+          content:
+            application/json:
+              schema: {type: object, required: [name, sha256], properties: {name: {type: string}, sha256: {type: string}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  schemas:
+    AuditScore:
+      description: Errors are 95% half-widths. A log loss, in nats, is null if it is infinite or undefined.
+      type: object
+      required: [accuracy, error, log_loss, log_loss_error]
+      properties:
+        accuracy: {type: number}
+        error: {type: number}
+        log_loss: {type: number, nullable: true}
+        log_loss_error: {type: number, nullable: true}
+    AuditCurve:
+      type: array
+      items:
+        allOf:
+          - {$ref: "#/components/schemas/AuditScore"}
+          - {type: object, properties: {examples: {type: integer}, sweeps: {type: integer}}}
+    Audit:
+      type: object
+      required: [world, observe, ask, answers, steps, gap, verdict, worst, calibration, run]
+      properties:
+        world: {type: string}
+        evidence: {$ref: "#/components/schemas/Evidence"}
+        likelihoods: {$ref: "#/components/schemas/Likelihoods"}
+        observe: {$ref: "#/components/schemas/Names"}
+        ask: {type: string}
+        answers: {$ref: "#/components/schemas/Names"}
+        subject: {type: string}
+        seed: {type: integer}
+        cases: {type: integer}
+        drawn: {type: boolean, description: "The cases were drawn, not enumerated."}
+        steps:
+          type: array
+          items:
+            allOf:
+              - {$ref: "#/components/schemas/AuditScore"}
+              - type: object
+                required: [name, cost, method, detail]
+                properties:
+                  name: {type: string, enum: [ideal, structure, estimation, settling, policy]}
+                  cost: {$ref: "#/components/schemas/AuditScore"}
+                  method: {type: string, enum: [enumerated, simulated, approximate]}
+                  skipped: {type: boolean}
+                  detail: {type: string}
+        gap: {$ref: "#/components/schemas/AuditScore"}
+        verdict: {type: string}
+        costliest: {type: string, description: "The step that costs most accuracy, if one stands clear."}
+        worst:
+          type: array
+          items:
+            type: object
+            properties:
+              cues: {$ref: "#/components/schemas/Names"}
+              probability: {type: number}
+              ideal: {type: array, items: {type: number}}
+              subject: {type: array, items: {type: number}}
+              share: {type: number, description: Of the gap.}
+        calibration:
+          type: array
+          items:
+            type: object
+            properties: {low: {type: number}, high: {type: number}, belief: {type: number}, truth: {type: number}, share: {type: number}}
+        learning_curve: {$ref: "#/components/schemas/AuditCurve"}
+        speed_curve: {$ref: "#/components/schemas/AuditCurve"}
+        unfinished: {type: boolean}
+        notes: {$ref: "#/components/schemas/Names"}
+        run: {$ref: "#/components/schemas/Run"}
