@@ -28,7 +28,7 @@ export function Editor({ outline, variable, onVariable }) {
   const shown = names.includes(variable) ? variable : names[0];
   const button = (/** @type {string} */ name, /** @type {string} */ label) =>
     html`<button name="tab-${name}" aria-pressed=${tab === name} onClick=${() => panel.set({ tab: name })}>${label}</button>`;
-  return html`<section class="editor" aria-label="Editor" aria-busy=${useEditorBusy()}>
+  return html`<section class="editor card" aria-label="Editor" aria-busy=${useEditorBusy()}>
     <div class="tabs">
       ${button("table", "Table")}
       ${button("yaml", base && tab !== "yaml" ? "YAML (draft)" : "YAML")}

@@ -34,7 +34,7 @@ function Grid({ sheet, variable, busy }) {
     <table aria-label=${title}>
       <thead><tr>
         ${sheet.given.map((name) => html`<th scope="col">${name}</th>`)}
-        ${sheet.columns.map((name) => html`<th scope="col" class="own">${name}</th>`)}
+        ${sheet.columns.map((name) => html`<th scope="col" class="own">${sheet.of && html`<span>${sheet.of} =</span> `}${name}</th>`)}
       </tr></thead>
       <tbody>${sheet.rows.map((row, i) => html`<${Row} key=${sheet.first + i} sheet=${sheet} row=${row} index=${sheet.first + i} busy=${busy}
         onEdit=${(/** @type {string[]} */ values) => editRow({ variable, sheet: sheet.sheet, row: sheet.first + i, values })} />`)}</tbody>

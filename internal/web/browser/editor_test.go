@@ -1,0 +1,151 @@
+package browser
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"settle.example/settle/internal/examples"
+)
+
+func editorIdle(p *page) {
+	p.t.Helper()
+	eval[bool](p, "new Promise((resolve) => setTimeout(resolve, 0, true))")
+	p.wait(`.editor[aria-busy="false"]`)
+}
+
+// editorType types over a cell, which is named by its sheet, row and column.
+func editorType(p *page, cell, keys string) {
+	p.t.Helper()
+	p.wait(`[name="cell-` + cell + `"]`)
+	eval[bool](p, js(`(document.getElementsByName(%s)[0].select(), true)`, "cell-"+cell))
+	p.press(`[name="cell-`+cell+`"]`, keys)
+	editorIdle(p)
+}
+
+func editorCells(p *page, want string) {
+	p.t.Helper()
+	p.until(js(`[...document.querySelectorAll(".editor td input")].map((e) => e.value).join(" ") === %s`, want))
+}
+
+func editorHolds(p *page, want string) {
+	p.t.Helper()
+	p.until(js(`document.querySelector("[name=yaml]")?.value === %s`, want))
+}
+
+func TestEditorEditsAndSaves(t *testing.T) {
+	t.Chdir(t.TempDir())
+	asia, _ := examples.Text("asia")
+	p := open(t, `view=model&work.evidence={"asia":"no"}`)
+	p.click("[name=edit]")
+	p.set("edited-variable", "tub")
+	editorCells(p, "0.05 0.95 0.01 0.99")
+	editorType(p, "0-0-0", "0,3"+kb.Tab+kb.Tab+"20%"+kb.Enter)
+	editorCells(p, "0.3 0.7 0.2 0.8")
+	p.says(".editor .unsaved", "asia.yaml")
+	p.idle()
+	p.screenshot("editor-table")
+
+	edited := strings.NewReplacer("yes: [0.05, 0.95]\n      no:  [0.01, 0.99]", "yes: [0.3, 0.7]\n      no:  [0.2, 0.8]").Replace(string(asia))
+	name, file := p.downloaded(func() { p.set("save", "yaml") })
+	if err := os.WriteFile(name, file, 0o600); err != nil || string(file) != edited {
+		t.Fatalf("%s holds\n%s\n%v", name, file, err)
+	}
+	p.says(".save-menu", "States that you clicked")
+	shown := p.export("json")
+	if run := p.command("--format", "json"); !bytes.Equal(shown, run) {
+		t.Errorf("the page exports\n%s\nbut its command prints\n%s", shown, run)
+	}
+	posterior := decoded[struct {
+		Variables []struct {
+			Name   string
+			States []struct{ Exact float64 }
+		}
+	}](t, shown)
+	tub := math.NaN()
+	for _, v := range posterior.Variables {
+		if v.Name == "tub" {
+			tub = v.States[0].Exact
+		}
+	}
+	if !(math.Abs(tub-0.2) < 1e-12) {
+		t.Errorf("P(tub | asia = no) = %v, want 0.2", tub)
+	}
+	p.click(".save-menu button")
+
+	// Two accepted drafts in one burst are one step.
+	p.click("[name=tab-yaml]")
+	editorHolds(p, edited)
+	eval[bool](p, `(Date.now = ((now) => () => now)(Date.now()), true)`)
+	for _, keys := range []string{"# A", "b"} {
+		p.press("[name=yaml]", keys)
+		editorIdle(p)
+	}
+	editorHolds(p, edited+"# Ab")
+	p.click("[name=undo]")
+	editorHolds(p, edited)
+
+	broken := strings.Replace(edited, "[0.5, 0.5]", "[0.5, half]", 1)
+	before, _, _ := strings.Cut(broken, "half]")
+	line := 1 + strings.Count(before, "\n")
+	p.set("yaml", broken)
+	p.says(".editor .problem", "half")
+	p.reload()
+	p.says(".editor .problem", "half")
+	editorHolds(p, broken)
+	p.click("[name=jump]")
+	p.until(js(`((box) => box.value.slice(0, box.selectionStart).split("\n").length)(document.activeElement) === %s`, any(line)))
+	p.until(js(`+document.querySelector(".editor mark").dataset.line === %s`, any(line)))
+	p.screenshot("editor-yaml")
+	p.do(chromedp.KeyEvent(kb.Tab))
+	p.until(`document.activeElement.name !== "yaml"`)
+	p.click("[name=discard]")
+	editorHolds(p, edited)
+
+	// A row of three is applied only once it sums to 1.
+	p.drop("three.bif", []byte("variable __proto__ { type discrete [ 3 ] { a, b, c }; }\nprobability ( __proto__ ) { table 0.2, 0.3, 0.5; }"))
+	p.click("[name=tab-table]")
+	editorCells(p, "0.2 0.3 0.5")
+	editorType(p, "0-0-0", "x"+kb.Enter)
+	p.says(".editor .flaw", "not a number")
+	editorType(p, "0-0-0", "4/5"+kb.Enter)
+	p.says(".editor .flaw", "sums to 1.6")
+	p.says("footer code", "three.bif")
+	p.click("[name=dark]")
+	p.screenshot("editor-flagged")
+	p.click("[name=rescale]")
+	p.says("footer code", "three.yaml")
+	editorCells(p, "0.5 0.1875 0.3125")
+	p.says(".editor .warning", "not carried over")
+	p.click("[name=dark]")
+
+	// The last row of a long table is on its second page, and stands apart from the default once edited.
+	p.drop("long.yaml", []byte(`variables:
+  a: &nine {states: [1, 2, 3, 4, 5, 6, 7, 8, 9], table: [1, 0, 0, 0, 0, 0, 0, 0, 0]}
+  b: *nine
+  <i>c: {states: [y, n], parents: [a, b], table: {default: [0.123456789, 0.876543211]}}`))
+	p.says("[name=edited-variable]", "<i>c")
+	p.set("edited-variable", "<i>c")
+	p.click("[name=rows-after]")
+	editorType(p, "0-80-1", "1/3"+kb.Enter)
+	editorCells(p, strings.Repeat("≈0.1235 ≈0.8765 ", 16)+"2/3 1/3")
+	p.screenshot("editor-paged")
+
+	p.set("model", "cube")
+	editorCells(p, "0.5 1 1 1 -1.5 -1.5")
+	editorType(p, "1-3-0", "1,500"+kb.Enter)
+	p.says(".editor .flaw", "could be 1.500 or 1500")
+	editorType(p, "1-3-0", "-2,5"+kb.Enter)
+	editorCells(p, "0.5 1 1 1 -2.5 -1.5")
+	p.set("save", "bif")
+	p.says(".save-menu .problem", "only Bayesian networks")
+	p.do(chromedp.EmulateViewport(1024, 700))
+	p.click("[name=large]")
+	p.screenshot("editor-refusal")
+	p.click("[name=large]")
+}
