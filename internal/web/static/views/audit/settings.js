@@ -1,0 +1,53 @@
+// The view's choices, as a request and as a command line.
+import { commandLine, observations } from "../../core/command.js";
+import { nameOf } from "../../core/files.js";
+import { Slice } from "../../core/store.js";
+
+/** @typedef {import("../../core/api.js").Source} Source */
+
+/** The subject is a learner's name, {@link ownModel} or a file. With 0 sweeps it settles, and at temperature 0 it maximises. */
+export const settings = new Slice("audit", {
+  ask: "", observe: /** @type {string[]} */ ([]), subject: /** @type {Source} */ ("bayes"),
+  examples: 30, sweeps: 10, temperature: 1, measure: "accuracy",
+});
+
+export const ownModel = "the world itself";
+
+export const subjects = [
+  { name: "bayes", summary: "Units that count, and take the cues to be independent" },
+  { name: "backprop", summary: "A network with hidden units, trained by back-propagation" },
+  { name: "boltzmann", summary: "A Boltzmann machine with hidden units" },
+  { name: "helmholtz", summary: "A Helmholtz machine, trained by wake and sleep" },
+  { name: "competitive", summary: "Units that compete for each example" },
+  { name: "mdl", summary: "A network that seeks the shortest description" },
+  { name: "diffusion", summary: "A symmetric diffusion network, which is slow to train" },
+  { name: ownModel, summary: "A subject that knows the world, so that only settling and policy can cost it" },
+];
+
+/** @param {Source} subject */
+export const learns = (subject) => typeof subject === "string" && subject !== ownModel;
+
+/**
+ * The request for the steps. One for the curves needs no policy, so they outlast a change of temperature.
+ * @param {import("../../core/workspace.js").Work} work @param {import("./question.js").Question} question
+ * @param {typeof settings.value} chosen @param {number} seed
+ */
+export function requests({ source, evidence }, question, { subject, examples, sweeps, temperature }, seed) {
+  const common = {
+    model: source, evidence, ...question, sweeps, seed,
+    learner: learns(subject) ? nameOf(subject) : undefined,
+    examples: learns(subject) ? examples : undefined,
+    subject: learns(subject) ? undefined : subject === ownModel ? source : subject,
+  };
+  return { steps: { ...common, temperature, maximize: temperature === 0 }, curves: { ...common, curves: true } };
+}
+
+/** @param {ReturnType<typeof requests>["steps"]} request @param {string[]} names Of all the model's variables. */
+export function commandFor({ model, evidence, ask, observe, learner, examples, subject, sweeps, temperature, maximize, seed }, names) {
+  // The command splits a list at its commas, unless the whole is a variable's name.
+  const joins = observe.every((name) => !name.includes(",") && name === name.trim()) && !names.includes(observe.join(","));
+  return commandLine(["audit", nameOf(model)], {
+    e: observations(evidence), observe: joins ? observe.join(",") : observe, ask, learner, examples, subject: subject && nameOf(subject),
+    sweeps: sweeps || null, temperature: temperature || null, maximize, curves: true, seed,
+  });
+}
