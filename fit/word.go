@@ -56,7 +56,7 @@ func Words(ctx context.Context, reader *word.Reader, t *table.Table, options Wor
 const (
 	// surest is the log odds that stand for an accuracy of 1.
 	surest = 20
-	// mostAnswers limits one participant's questions times their answers, to about 450 MB.
+	// mostAnswers limits one participant's questions times their answers. A fit holds 11 numbers for each.
 	mostAnswers = 5_000_000
 	// noteworthy is the chance from which a report that nobody gave is still listed.
 	noteworthy = 0.005
@@ -99,6 +99,7 @@ func (r *recall) lookUp(at [2]float64, slopes bool, scratch *[]float64) *memo {
 		*m = memo{at, append(m.chances[:0], r.chances(at[0], at[1], scratch)...), m.slopes[:0]}
 	}
 	if slopes && len(m.slopes) == 0 {
+		m.slopes = slices.Grow(m.slopes, 2*len(m.chances))
 		for _, step := range [][2]float64{{h, 0}, {0, h}} {
 			for a, moved := range r.chances(at[0]+step[0], at[1]+step[1], scratch) {
 				m.slopes = append(m.slopes, (moved-m.chances[a])/h)

@@ -50,12 +50,13 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 	refit := newClimber(c.ctx, c.model, drawn)
 	starts := [][]float64{c.model.soften(s.Theta)}
 	reach := math.Inf(1) // How far above the bar a table may be, and still be worth another start.
+	slack := 0.01        // A refit gives up when a step promises less than this share of the way to the bar.
 	switch {
 	case c.model.Concave:
 	case slices.Contains(c.model.Params, Logit):
 		starts = append(starts, c.model.Starts[0], s.Theta)
-	default: // With no logit to strand on a plateau, a second start gains little.
-		starts, reach = append(starts, c.model.Starts[0]), interiorCut
+	default: // With no logit to strand on a plateau, promises are reliable and a second start gains little.
+		starts, reach, slack = append(starts, c.model.Starts[0]), interiorCut, 0.25
 	}
 	if c.model.Revisit != nil {
 		c.model.Revisit(starts[0])
@@ -74,7 +75,7 @@ func (s *Solution) Goodness(random *rand.Rand) (Test, error) {
 		// Refitting only lowers G2, so it can stop as soon as it passes the bar.
 		for i := 0; i < len(starts) && deviance >= bar && (i == 0 || deviance < bar+reach); i++ {
 			copy(theta, starts[i])
-			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar, floor: bar, slack: 0.01})
+			deviance, _ = refit.climb(theta, goal{tolerance: roughTolerance, enough: bar, floor: bar, slack: slack})
 		}
 		if deviance >= bar {
 			worse++
