@@ -173,3 +173,19 @@ func TestTimeCourseEndsNearThePosterior(t *testing.T) {
 		}
 	}
 }
+
+// Unseen features once started as absent, and held the letter to T, which has the fewest of them.
+func TestTimeCourseTakesNoEvidenceFromUnseenFeatures(t *testing.T) {
+	lexicon, _ := NewLexicon([]string{"CAR", "CAT"}, []float64{4, 1})
+	reader, _ := NewReader(lexicon, nil, ReaderOptions{})
+	reading, err := reader.Read(t.Context(), "CA[TR]", Options{LetterAccuracy: 0.7, Trace: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, series := range reading.Course {
+		s, _ := reading.State(series.Variable, series.State)
+		if last := series.Activations[40]; math.Abs(last-s.Exact) > 4*0.5/math.Sqrt(512) {
+			t.Errorf("%s=%s ends at %v, want %v", series.Variable, series.State, last, s.Exact)
+		}
+	}
+}

@@ -31,7 +31,7 @@ func traced(variable int) int {
 // alone. Where single flips were asked for, it follows those, from every unit off.
 func (t *trial) course(ctx context.Context, w *bayes.World, variables []settle.Variable) ([]Series, error) {
 	flips := t.Model == Boltzmann && (t.Updates == settle.Pool || t.wiring().Free())
-	g, err := w.Multinomial(t.display)
+	g, err := w.Seen(t.display)
 	if flips {
 		g, err = t.network(w)
 	}

@@ -28,7 +28,13 @@ func (w *World) checkSize() error {
 // Multinomial returns the world as a Bayesian network, with the display as its
 // evidence. Its pools are the word, the letters in order, the font if there are
 // several, and then the features, which are hidden.
-func (w *World) Multinomial(d script.Display) (*graph.Graph, error) {
+func (w *World) Multinomial(d script.Display) (*graph.Graph, error) { return w.multinomial(d, true) }
+
+// Seen is [World.Multinomial] with the unseen features summed out. Updated one pool at
+// a time, they would hold a letter to whatever they had last been drawn as.
+func (w *World) Seen(d script.Display) (*graph.Graph, error) { return w.multinomial(d, false) }
+
+func (w *World) multinomial(d script.Display, withUnseen bool) (*graph.Graph, error) {
 	if err := w.checkSize(); err != nil {
 		return nil, err
 	}
@@ -65,6 +71,9 @@ func (w *World) Multinomial(d script.Display) (*graph.Graph, error) {
 	values := []string{"absent", "present"}
 	for position, features := range d {
 		for feature, seen := range features {
+			if seen == script.Unseen && !withUnseen {
+				continue
+			}
 			pool := graph.Pool{Name: Letter(position) + "." + w.Fonts[0].Features[feature].Name, States: values, Hidden: true}
 			g.Tables = append(g.Tables, graph.NewTable(add(pool, append(font, int32(1+position))...), w.feature(position, feature)))
 			if seen != script.Unseen {
