@@ -1,6 +1,51 @@
+// The reading view: a word in strokes, and the letters and words that compete to explain it.
+import { useCall } from "../../core/call.js";
+import { download } from "../../core/files.js";
 import { html } from "../../core/html.js";
+import { place } from "../../core/workspace.js";
+import { exportsOf, Footer } from "../../ui/footer.js";
+import { Problem, Warnings } from "../../ui/messages.js";
+import { Player, usePlayer } from "./player.js";
+import { Letters, Words } from "./pools.js";
+import { commandOf, cyclesOf, isGraded, requestOf, settings, writingOf } from "./settings.js";
+import { useFeatures } from "./spelling.js";
+import { ReaderControls, ShowingControls } from "./toolbar.js";
+import { doubtsOf, Verdict } from "./verdict.js";
+
+/** @template Result @typedef {import("../../core/call.js").Call<Result, unknown>} Call */
 
 export const title = "Reading";
-/** @type {import("../../core/store.js").Slice<any>[]} */
-export const linked = [];
-export const View = () => html`<main></main>`;
+export const linked = [settings];
+
+export function View() {
+  const s = settings.use();
+  const [request, graded, typed] = [requestOf(s, place.use().seed), isGraded(s), s.stimulus.trim() !== ""];
+  /** @type {Call<import("./types.js").Parts>} */
+  const outline = useCall("stimulus", typed ? writingOf(s) : null);
+  /** @type {Call<import("./types.js").Reading>} */
+  const run = useCall("read", typed ? request : null);
+  /** @type {Call<import("./types.js").Course>} */
+  const course = useCall("course", typed ? request : null);
+  const features = useFeatures(outline);
+  const player = usePlayer(cyclesOf(s));
+
+  const event = graded && request.exposure ? { name: request.mask ? "mask" : "blank", at: request.exposure } : undefined;
+  const scene = { reading: run.result, stale: run.busy, course: course.result, staleCourse: course.busy, cycle: player.cycle, cycles: player.cycles, event };
+  const exports = [
+    ...exportsOf("read", request, "reading"),
+    { name: "course", label: "Time course as JSON", save: () => download("course", request, "course.json") },
+  ];
+  return html`
+    <main class="reading" aria-busy=${outline.busy || run.busy || course.busy}>
+      <${ReaderControls}><${Verdict} run=${run} graded=${graded} /><//>
+      <${ShowingControls}><${Player} player=${player} disabled=${!course.result} /><//>
+      <${Problem} error=${outline.error ?? run.error ?? course.error} />
+      <${Warnings} warnings=${[...outline.warnings, ...doubtsOf(run.busy ? null : run.result)]} />
+      ${!typed && html`<p class="quiet cut">Type a word, such as WORK. In WOR[KR], the last letter shows only what K and R agree on.</p>`}
+      ${outline.result && html`<div class="levels">
+        <${Letters} scene=${scene} parts=${outline.result} features=${features} noise=${!!request.noise} misses=${!graded && !!request.exposure} />
+        <${Words} scene=${scene} context=${s.context} />
+      </div>`}
+    </main>
+    <${Footer} command=${commandOf(request)} exports=${run.result ? exports : []} />`;
+}

@@ -1,0 +1,30 @@
+// Plays a time course back. It was computed whole, so playing asks nothing of the server.
+import { useEffect, useState } from "preact/hooks";
+import { html } from "../../core/html.js";
+
+const playingTime = 5000;
+
+/** Starts at the end, and stays on its cycle when the reading changes, so that the two can be compared. @param {number} cycles */
+export function usePlayer(cycles) {
+  const [{ at, playing }, set] = useState({ at: Infinity, playing: false });
+  const cycle = Math.min(at, cycles);
+  const seek = (/** @type {number} */ to, playing = false) => set(to < cycles ? { at: Math.max(to, 0), playing } : { at: Infinity, playing: false });
+  useEffect(() => {
+    if (!playing) return;
+    const timer = setTimeout(() => seek(cycle + 1, true), playingTime / cycles);
+    return () => clearTimeout(timer);
+  }, [playing, cycle, cycles]);
+  return { cycle, cycles, playing, seek, toggle: () => seek(cycle % cycles, !playing) };
+}
+
+/** @param {{player: ReturnType<typeof usePlayer>, disabled: boolean}} props */
+export function Player({ player: { cycle, cycles, playing, seek, toggle }, disabled }) {
+  return html`<div class="player">
+    <button name="play" class="primary" disabled=${disabled && !playing} onClick=${toggle}>${playing ? "Pause" : "Play"}</button>
+    <label class="control slider">
+      <span>Cycle <output>${cycle}</output> of ${cycles}</span>
+      <input type="range" name="cycle" min="0" max=${cycles} value=${cycle} disabled=${disabled}
+        onInput=${(/** @type {{target: HTMLInputElement}} */ e) => seek(e.target.valueAsNumber)} />
+    </label>
+  </div>`;
+}

@@ -1,0 +1,92 @@
+// What the user has chosen, and the request and command line that follow from it.
+import { call } from "../../core/api.js";
+import { commandLine } from "../../core/command.js";
+import { nameOf } from "../../core/files.js";
+import { notice, Slice } from "../../core/store.js";
+
+/** @typedef {import("../../core/api.js").Source} Source */
+
+export const capitals = "rumelhart-siple";
+export const bothCases = "both cases";
+const firstStimulus = "WOR[KR]";
+
+export const settings = new Slice("reading", {
+  stimulus: firstStimulus,
+  model: "multinomial",
+  font: /** @type {Source} */ (capitals),
+  lexicon: /** @type {Source} */ ("english"),
+  context: true,
+  noise: 0,
+  // The Bayesian models' alone: the chance that a feature is seen, and the prior of a nonword.
+  seen: 1,
+  nonwords: 0,
+  flips: false,
+  // The 1981 model's alone: the cycles until the stimulus ends, or 0 if it stays.
+  duration: 0,
+  mask: false,
+});
+
+/** @typedef {typeof settings.value} Settings */
+
+/** @param {Settings} s */
+export const isGraded = (s) => s.model === "ia1981";
+
+/** The Bayesian models' chains have done their moving long before the 1981 model's 40 cycles. @param {Settings} s */
+export const cyclesOf = (s) => (isGraded(s) || usesFlips(s) ? 40 : 20);
+
+/** @param {Settings} s */
+export const usesFlips = (s) => s.model === "boltzmann" && s.flips;
+
+/** The 1981 model knows one font only. @param {Settings} s */
+export const fontOf = (s) => (s.font === bothCases && isGraded(s) ? capitals : s.font);
+
+/** The stimulus, lexicon and fonts of a request. @param {Settings} s */
+export function writingOf(s) {
+  const font = fontOf(s);
+  // A space keeps a command line from taking the stimulus for a flag.
+  return { stimulus: s.stimulus.replace(/^-/, " -"), lexicon: s.lexicon, fonts: font === bothCases ? [capitals, "lowercase"] : [font] };
+}
+
+/** Holds only what applies to the chosen model. @param {Settings} s @param {number} seed */
+export function requestOf(s, seed) {
+  const graded = isGraded(s);
+  return {
+    ...writingOf(s),
+    model: s.model,
+    no_context: !s.context || undefined,
+    noise: s.noise ? [s.noise] : undefined,
+    exposure: (graded ? s.duration : s.seen !== 1 && s.seen) || undefined,
+    mask: (graded && s.mask && s.duration > 0) || undefined,
+    nonwords: (!graded && s.context && s.nonwords) || undefined,
+    updates: usesFlips(s) ? "pool" : undefined,
+    cycles: cyclesOf(s) === 40 ? undefined : cyclesOf(s),
+    seed,
+  };
+}
+
+/** @param {ReturnType<typeof requestOf>} request */
+export function commandOf({ stimulus, lexicon, fonts, model, no_context, ...flags }) {
+  return commandLine(["read", stimulus], {
+    model: model !== "multinomial" && model,
+    lexicon: lexicon !== "english" && nameOf(lexicon),
+    font: (fonts.length > 1 || fonts[0] !== capitals) && fonts.map(nameOf),
+    "no-context": no_context,
+    ...flags,
+  });
+}
+
+/**
+ * Chooses a font or a lexicon. If the server cannot read it, this throws and nothing changes.
+ * The built-in phonemes and their words are of no use apart, so they come and go together.
+ * @param {{font?: Source, lexicon?: Source}} change
+ */
+export async function choose(change) {
+  const chosen = change.font ?? change.lexicon;
+  if (typeof chosen !== "string") await call("script", change.font ? { fonts: [chosen] } : change);
+  notice.set({ problem: null });
+  const { font, lexicon } = settings.value;
+  const other = change.font ? lexicon : font;
+  if (typeof chosen !== "string" || typeof other !== "string" || (chosen === "spoken") === (other === "spoken")) settings.set(change);
+  else if (chosen === "spoken") settings.set({ font: chosen, lexicon: chosen, stimulus: "[G K] IH S" });
+  else settings.set({ font: capitals, lexicon: "english", stimulus: firstStimulus, ...change });
+}

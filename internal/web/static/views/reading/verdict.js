@@ -1,0 +1,42 @@
+// Whether the network has settled, and what it read.
+import { html } from "../../core/html.js";
+import { count } from "../../core/numbers.js";
+import { Badge } from "../../ui/messages.js";
+
+/** @typedef {import("./types.js").Reading} Reading */
+
+/** @param {{run: import("../../core/call.js").Call<Reading, unknown>, graded: boolean}} props */
+export function Verdict({ run: { busy, result, stop }, graded }) {
+  /** @returns {["busy" | "plain" | "good" | "bad", string, string?]} */
+  function verdict() {
+    if (busy) return ["busy", graded ? "Reading" : "Settling"];
+    if (!result) return ["plain", "No reading"];
+    if (result.settled) return ["good", "Settled", `Every probability is within ${result.run.options.tolerance} of equilibrium, with 95% confidence.`];
+    if (!graded) return ["bad", "Not settled"];
+    if (result.cycles_to_threshold) return ["good", `Threshold at cycle ${result.cycles_to_threshold}`];
+    return ["plain", result.response ? "Below threshold" : "Letters only"];
+  }
+  const [tone, words, help] = verdict();
+  return html`<div class="verdict" title=${help}>
+    <${Badge} tone=${tone}>${words}<//>
+    ${busy && !graded && html`<button name="stop" onClick=${stop}>Stop</button>`}
+  </div>`;
+}
+
+/** Says why a network's bars cannot be trusted, if they cannot. @param {Reading | null} reading */
+export const doubtsOf = (reading) =>
+  reading?.settled === false ? [`Not settled: ${reading.doubt}. Values marked ? may be off by far more than their error bars.`] : [];
+
+/** @param {Reading} reading */
+export function headlineOf({ response, model, settled, cycles_to_threshold }) {
+  if (!response) return "";
+  if (settled === false) return `the exact answer is ${response}`;
+  if (response.startsWith("(")) return "a nonword is likeliest";
+  return model === "ia1981" && !cycles_to_threshold ? `the likeliest is ${response}` : `reads ${response}`;
+}
+
+/** What the bars are. @param {Reading} reading */
+export const basisOf = ({ model, chains = 0, sweeps = 0 }) =>
+  model === "ia1981"
+    ? "Bars are response probabilities, and no posterior."
+    : `Lines: chains from a cold start, which may lag. Bars: ${count(chains, "chain")} of ${count(sweeps, "sweep")}.`;
