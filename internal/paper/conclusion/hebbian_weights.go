@@ -22,6 +22,7 @@ var hebbianWeights = claim.Claim{
 	Title: "Competitive weights become conditional probabilities",
 	Paper: "With binary inputs, a weight comes to approximate the probability that its input is active, given that its unit is.",
 	Method: "Two units compete, at ε = 0.005, for patterns of 100 bits from two causes; each dot sets a weight against the share of its unit's wins in which the input is on. " +
+		"A unit learns only when it wins, so one that wins under a quarter of the patterns is left out. " +
 		"A weight is a running mean, so it never comes to rest. On the right one unit learns 400 bits that are each on with p = 0.3, " +
 		"and their weights should spread by √(p(1 − p)ε/(2 − ε)).",
 	Criterion: fmt.Sprintf("The root mean square gap between weight and probability is under %g, and at each rate the spread is within %g%% of the formula.", nearby, 100*spreadWithin),
@@ -54,6 +55,9 @@ func runHebbianWeights(ctx context.Context, s claim.Setting) (*claim.Outcome, er
 				floats.Add(on, row)
 				wins++
 			}
+		}
+		if wins < float64(len(rows))/4 {
+			continue
 		}
 		for c := range on {
 			dots.Add(on[c]/wins, weight(layer, unit, c, 1))
