@@ -10,7 +10,7 @@ import (
 // Steps draws one chain's goodness, and its visits beside Eq 17.
 func Steps(r render.Steps) *Figure {
 	const mostPoints = 2000
-	figure := &Figure{Title: drawable(r.Heading())}
+	figure := &Figure{Title: "The course of one chain", Notes: []string{drawable(r.Heading())}}
 	goodness, temperature := Layer{Style: Smooth}, Layer{Style: Smooth}
 	moments := append([]step.Moment{r.Start}, r.Trace...)
 	stride := (len(moments) + mostPoints - 1) / mostPoints

@@ -7,7 +7,14 @@ import { isSingle } from "./wiring.js";
 
 /** @typedef {import("../../ui/layout.js").Point} Point */
 /** @typedef {import("./wiring.js").Pool} Pool */
-/** @typedef {{centres: Point[], bounds: import("../../ui/stage.js").Area, cube: boolean, at: (unit: import("./wiring.js").Unit) => Point}} Plan */
+/**
+ * @typedef {object} Plan
+ * @property {import("../../ui/stage.js").Area} bounds
+ * @property {boolean} cube
+ * @property {Point[]} centres
+ * @property {(unit: import("./wiring.js").Unit) => Point} at
+ * @property {(pool: number, other: number) => Point} edge Where a line to another pool leaves this one's frame.
+ */
 
 export const radius = 15;
 const [letter, rowHeight, abreast] = [7.5, 52, 8];
@@ -45,6 +52,12 @@ export function usePlan(net) {
       centres,
       cube,
       bounds: cube ? { ...bounds, y: cubeTop, height: bounds.y + bounds.height - cubeTop + 10 } : bounds,
+      edge(pool, other) {
+        const [{ x, y }, frame] = [centres[pool], frames[pool]];
+        const [dx, dy] = [centres[other].x - x, centres[other].y - y];
+        const part = frame ? Math.min(frame.width / Math.abs(dx), frame.height / Math.abs(dy)) / 2 : 0;
+        return { x: x + part * dx, y: y + part * dy };
+      },
       at: ({ pool, state }) => ({ x: centres[pool].x + (frames[pool]?.places[state].x ?? 0), y: centres[pool].y + (frames[pool]?.places[state].y ?? 0) }),
     };
   }, [shape, laidOut]);

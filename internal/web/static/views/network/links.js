@@ -1,6 +1,7 @@
 // The weights of the drawing. They do not change as the network runs.
 import { html } from "../../core/html.js";
 import { cubeBow } from "./cube.js";
+import { radius } from "./geometry.js";
 import { describe, severed } from "./wiring.js";
 
 /** @typedef {import("./wiring.js").Net} Net */
@@ -15,6 +16,21 @@ export const isBundled = ({ weights }) => weights.reduce((lines, { units }) => l
 
 /** @param {number} value */
 const signOf = (value) => (value === -Infinity ? "forbid" : value < 0 ? "inhibit" : "excite");
+
+/** The point at some distance below the middle of a line. @param {Point} a @param {Point} b @param {number} by */
+function beside(a, b, by) {
+  const part = (b.x < a.x ? -by : by) / (Math.hypot(b.x - a.x, b.y - a.y) || 1);
+  return { x: (a.x + b.x) / 2 - part * (b.y - a.y), y: (a.y + b.y) / 2 + part * (b.x - a.x) };
+}
+
+/** Only a forbidden combination can name the off state of a unit. @param {Net} net @param {import("./wiring.js").Unit} unit */
+const isOff = ({ pools }, { pool, state }) => !pools[pool].units.includes(state);
+
+/** Marks the end of a weight that counts while its unit is off. @param {Point} end @param {Point} towards */
+function Bubble(end, towards) {
+  const part = (radius + 7) / (Math.hypot(towards.x - end.x, towards.y - end.y) || 1);
+  return html`<circle class="bubble" cx=${end.x + part * (towards.x - end.x)} cy=${end.y + part * (towards.y - end.y)} r="4.5" />`;
+}
 
 /** @param {Point} at */
 const Snip = ({ x, y }) => html`<path class="snip" d="M${x - 6} ${y - 6}l12 12m0 -12l-12 12" />`;
@@ -33,13 +49,11 @@ export function Links({ net, plan, cuts, selected, onCut }) {
   const crowds = new Map();
 
   const line = (/** @type {Point} */ a, /** @type {Point} */ b, /** @type {number[]} */ pools, /** @type {string} */ title, bow = 0, width = 1.5) => {
-    const [cut, middle] = [severed(net, cuts, pools), { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }];
-    const length = Math.hypot(b.x - a.x, b.y - a.y) * (b.x < a.x ? -1 : 1);
-    const off = (/** @type {number} */ by) => ({ x: middle.x - (by * (b.y - a.y)) / length, y: middle.y + (by * (b.x - a.x)) / length });
-    const d = `M${a.x} ${a.y}Q${off(bow).x} ${off(bow).y} ${b.x} ${b.y}`;
+    const [cut, bend] = [severed(net, cuts, pools), beside(a, b, bow)];
+    const d = `M${a.x} ${a.y}Q${bend.x} ${bend.y} ${b.x} ${b.y}`;
     return html`<g class="cuttable ${cut ? "cut" : ""}" data-pools=${pools.join(" ")} onClick=${() => onCut(pools[0], pools[1])}>
       <title>${title}. Click to ${cut ? "mend" : "cut"}.</title>
-      <path class="reach" d=${d} /><path class="wire" d=${d} stroke-width=${width} />${cut && Snip(off(bow / 2))}
+      <path class="reach" d=${d} /><path class="wire" d=${d} stroke-width=${width} />${cut && Snip(beside(a, b, bow / 2))}
     </g>`;
   };
 
@@ -52,20 +66,22 @@ export function Links({ net, plan, cuts, selected, onCut }) {
     crowds.set(key, crowd + 1);
     const aside = Math.ceil(crowd / 2) * (crowd % 2 ? 1 : -1);
     const kind = `weight ${signOf(w.value)} ${selected && !own(w) ? "other" : ""}`;
+    const cut = severed(net, cuts, pools);
+    const bubbles = (/** @type {Point} */ towards) => !cut && w.units.map((unit, i) => isOff(net, unit) && Bubble(ends[i], towards));
     if (ends.length === 2) {
-      return html`<g class=${kind}>${line(ends[0], ends[1], pools, describe(net, w), (plan.cube ? cubeBow(ends[0], ends[1]) : 0) + 24 * aside, width)}</g>`;
+      const bow = (plan.cube ? cubeBow(ends[0], ends[1]) : 0) + 24 * aside;
+      return html`<g class=${kind}>${line(ends[0], ends[1], pools, describe(net, w), bow, width)}${bubbles(beside(ends[0], ends[1], bow))}</g>`;
     }
     const [x, y] = [middle.x + 16 * aside, middle.y];
-    const cut = severed(net, cuts, pools);
     return html`<g class="${kind} ${cut ? "cut" : ""}">
       <title>${describe(net, w)}</title>
       <path class="wire" d=${ends.map((end) => `M${x} ${y}L${end.x} ${end.y}`).join("")} stroke-width=${0.7 * width} />
-      ${cut ? Snip({ x, y }) : html`<path class="junction" d="M${x - 7} ${y}l7 -7l7 7l-7 7z" />`}
+      ${cut ? Snip({ x, y }) : html`<path class="junction" d="M${x - 7} ${y}l7 -7l7 7l-7 7z" />`}${bubbles({ x, y })}
     </g>`;
   };
 
   const bundle = (/** @type {[number, number]} */ [a, b]) =>
-    net.pools[a].neighbours.has(b) && line(plan.centres[a], plan.centres[b], [a, b], `The weights between ${net.pools[a].name} and ${net.pools[b].name}`);
+    net.pools[a].neighbours.has(b) && line(plan.edge(a, b), plan.edge(b, a), [a, b], `The weights between ${net.pools[a].name} and ${net.pools[b].name}`);
   return html`${bundled && html`<g class="bundles">${net.links.map(bundle)}</g>`}<g>${drawn.map(weight)}</g>`;
 }
 
@@ -82,7 +98,9 @@ export function Legend({ net }) {
   return html`<ul class="key" aria-label="Key">
     ${unit("on", "on")}${unit("clamped", "clamped")}${sample("excite", "excites")}${sample("inhibit", "inhibits")}
     ${net.weights.some(({ value }) => value === -Infinity) && sample("forbid", "forbids (−∞)")}
+    ${net.weights.some(({ units }) => units.some((unit) => isOff(net, unit))) && html`<li>
+      <svg viewBox="0 0 30 14" aria-hidden="true"><circle class="bubble" cx="22" cy="7" r="4.5" /></svg>while this unit is off</li>`}
     ${net.weights.some(({ units }) => units.length > 2) && sample("excite", "conjunctive", true)}
-    ${isBundled(net) && sample("bundles", "several weights: select a unit to see its own")}
+    ${isBundled(net) && sample("bundles", "weights: select a unit to see them")}
   </ul>`;
 }

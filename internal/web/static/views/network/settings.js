@@ -32,6 +32,9 @@ export function sweepsNow() {
   return stamp === 0 || stamp === stampNow() ? Math.max(0, Math.floor(sweeps)) : 0;
 }
 
+/** A running chain is asked for more ten times a second at most. @param {number} speed In sweeps a second. */
+export const sweepsAtOnce = (speed) => Math.ceil(Math.max(speed, 1) / 10);
+
 /** @param {number} sweeps */
 export const advance = (sweeps) => setup.set({ sweeps: sweepsNow() + sweeps, stamp: stampNow() });
 

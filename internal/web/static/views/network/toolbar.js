@@ -4,7 +4,7 @@ import { count } from "../../core/numbers.js";
 import { change, openModel, work } from "../../core/workspace.js";
 import { Slider } from "../../ui/controls.js";
 import { SourcePicker } from "../../ui/source.js";
-import { adjust, advance, annealing, setup } from "./settings.js";
+import { adjust, advance, annealing, setup, sweepsAtOnce } from "./settings.js";
 
 const speeds = [1, 3, 10, 30, 100, 1000, 10_000];
 const temperatures = [0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.5, 2, 3, 5, 10];
@@ -17,7 +17,7 @@ async function open(source) {
 
 /** @param {{last?: import("./chain.js").Moment, ready: boolean, running: boolean, setRunning: (running: boolean) => void}} props */
 export function Toolbar({ last, ready, running, setRunning }) {
-  const [{ source, evidence }, { speed, temperature, anneal, cuts }] = [work.use(), setup.use()];
+  const [{ source }, { speed, temperature, anneal }] = [work.use(), setup.use()];
   const stepOnce = () => {
     setRunning(false);
     advance(1);
@@ -26,14 +26,14 @@ export function Toolbar({ last, ready, running, setRunning }) {
     adjust(last, { temperature: Math.max(temperature, annealing.from), anneal: true });
     setRunning(true);
   };
-  const release = () => {
-    adjust(last, { cuts: [] });
-    change({ evidence: {} });
+  const runOrPause = () => {
+    if (!running) advance(sweepsAtOnce(speed));
+    setRunning(!running);
   };
   return html`<div class="toolbar">
     <${SourcePicker} name="model" label="Model" value=${source} examples=${server.models} onOpen=${open} />
     <div class="group">
-      <button name="run" class="primary" disabled=${!ready} onClick=${() => setRunning(!running)}>${running ? "Pause" : "Run"}</button>
+      <button name="run" class="primary" disabled=${!ready} onClick=${runOrPause}>${running ? "Pause" : "Run"}</button>
       <button name="step" disabled=${!ready} title="Update each free unit once" onClick=${stepOnce}>Step</button>
       <button name="restart" title="Go back to the state that the seed gives" onClick=${() => setup.set({ from: "", sweeps: 0 })}>Restart</button>
     </div>
@@ -44,6 +44,15 @@ export function Toolbar({ last, ready, running, setRunning }) {
         onChange=${(/** @type {number} */ temperature) => adjust(last, { temperature })} />
       <button name="anneal" disabled=${!ready} title="Heat the network, and cool it to ${annealing.to} in ${annealing.sweeps} sweeps" onClick=${cool}>Anneal</button>
     </div>
-    <button name="release" class="end" disabled=${cuts.length + Object.keys(evidence).length === 0} onClick=${release}>Unclamp and mend all</button>
   </div>`;
+}
+
+/** Is there only while something is clamped or cut. @param {{last?: import("./chain.js").Moment}} props */
+export function Release({ last }) {
+  const release = () => {
+    adjust(last, { cuts: [] });
+    change({ evidence: {} });
+  };
+  if (setup.use().cuts.length + Object.keys(work.value.evidence).length === 0) return null;
+  return html`<button name="release" onClick=${release}>Unclamp and mend all</button>`;
 }

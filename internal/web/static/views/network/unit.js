@@ -36,8 +36,8 @@ function NetInput({ net, unit, explanation: { units, clamped }, temperature }) {
     const i = net.index.get(pool) ?? 0;
     return unitName(net, { pool: i, state: net.pools[i].states.indexOf(state) });
   };
-  const [left, heat] = [input.terms.length - terms.length, Number(temperature.toPrecision(3))];
-  const rule = isSingle(pool) ? `1 / (1 + exp(−net / ${heat})), Eq ${temperature === 1 ? 9 : 11}` : `its pool's share of exp(net / ${heat}), Eq 13`;
+  const [left, heat] = [input.terms.length - terms.length, temperature === 1 ? "" : ` / ${Number(temperature.toPrecision(3))}`];
+  const rule = isSingle(pool) ? `1 / (1 + exp(−net${heat})), Eq ${temperature === 1 ? 9 : 11}` : `its pool's share of exp(net${heat}), Eq 13`;
   return html`<table class="terms" aria-label="Net input">
       <tbody>
         ${row("term", "Prior (bias)", input.bias)}
@@ -53,7 +53,7 @@ function NetInput({ net, unit, explanation: { units, clamped }, temperature }) {
         </tr>
       </tfoot>
     </table>
-    ${units.length > 1 && html`<small>Net inputs in the pool: ${units.map((u) => `${u.state} ${signed(valueOf(u.net))}`).join(", ")}</small>`}`;
+    ${units.length > 1 && html`<small>The pool's net inputs are ${units.map((u) => `${u.state}: ${signed(valueOf(u.net))}`).join("; ")}</small>`}`;
 }
 
 /**

@@ -13,8 +13,8 @@ import { useChain } from "./chain.js";
 import { Drawing } from "./drawing.js";
 import { usePlan } from "./geometry.js";
 import { isBundled, Legend } from "./links.js";
-import { adjust, advance, annealing, setup, sweepsNow } from "./settings.js";
-import { Toolbar } from "./toolbar.js";
+import { adjust, advance, annealing, setup, sweepsAtOnce, sweepsNow } from "./settings.js";
+import { Release, Toolbar } from "./toolbar.js";
 import { UnitCard } from "./unit.js";
 import { Visits } from "./visits.js";
 import { fitting, netOf, stateOf } from "./wiring.js";
@@ -36,14 +36,11 @@ function useNet() {
 
 /** Asks for more sweeps whenever the last have come, and it is time. @param {boolean} due @param {number} speed @param {number} sweep */
 function useClock(due, speed, sweep) {
-  const asked = useRef(0);
+  const asked = useMemo(() => performance.now(), [sweep]);
   useLayoutEffect(() => {
     if (!due) return;
-    const sweeps = Math.ceil(Math.max(speed, 1) / 10);
-    const timer = setTimeout(() => {
-      asked.current = performance.now();
-      advance(sweeps);
-    }, asked.current + (1000 * sweeps) / Math.max(speed, 1) - performance.now());
+    const sweeps = sweepsAtOnce(speed);
+    const timer = setTimeout(() => advance(sweeps), asked + (1000 * sweeps) / Math.max(speed, 1) - performance.now());
     return () => clearTimeout(timer);
   }, [due, speed, sweep]);
 }
@@ -106,30 +103,32 @@ export function View() {
     return seen === undefined ? undefined : pool.states.indexOf(seen);
   });
 
+  const shown = course && !stale ? course.last.sweep : sweeps;
   const command = commandLine(["step", nameOf(source)], {
     e: observations(evidence), cut: cuts.map((cut) => cut.join(",")), temperature: set.temperature !== 1 && set.temperature,
-    "anneal-to": cooling?.anneal_to, "anneal-sweeps": cooling?.anneal_sweeps, sweeps, unit, seed, from,
+    "anneal-to": cooling?.anneal_to, "anneal-sweeps": cooling?.anneal_sweeps, sweeps: shown, unit, seed, from,
   });
   const stem = stemOf(source);
   const exports = !course || !plan ? [] : [
     { name: "drawing", label: "Network as SVG", save: () => drawing.current && saveDrawing(drawing.current, `${stem}-network.svg`) },
     { name: "weights", label: "Weights as CSV", save: () => download("compile", { model: source }, `${stem}-weights.csv`) },
-    ...exportsOf("step", { ...settings, sweeps, unit }, `${stem}-chain`),
+    ...exportsOf("step", { ...settings, sweeps: shown, unit }, `${stem}-chain`),
   ];
   const faded = stale ? "stale" : "";
 
   return html`<main class="network" aria-busy=${model.busy || busy || running || (!!net && !plan)}>
-      <${Toolbar} last=${course?.last} ready=${!!course && !error} running=${running} setRunning=${setRunning} />
+      <${Toolbar} last=${course?.last} ready=${!!course} running=${running} setRunning=${setRunning} />
       <${Problem} error=${model.error ?? error} />
       <${Warnings} warnings=${[...model.warnings, ...(course?.notes ?? [])]} />
       ${net && html`<div class="panels">
         <div class="column">
           ${plan ? html`<${Drawing} ...${{ net, plan, state, clamps, cuts, selected, focus, actions, drawing }} />` : html`<div class="stage waiting">Laying out…</div>`}
           <${Legend} net=${net} />
+          <${Release} last=${course?.last} />
           <section class="card goodness ${faded}">
             <h2>Goodness ${course && html`<output aria-live="off">${fixed(course.last.goodness, 2)}</output>
               ${" "}<small>after sweep ${course.last.sweep.toLocaleString("en")} (Eq 15)</small>`}</h2>
-            ${course && html`<${Trace} x=${course.recent.map(({ sweep }) => sweep)} xLabel="sweep" yLabel="goodness"
+            ${course && html`<${Trace} x=${course.recent.map(({ sweep }) => sweep)} compact xLabel="sweep" yLabel="goodness"
               xRange=${course.last.sweep < 20 ? [0, 20] : undefined} lines=${[{ name: "", values: course.recent.map(({ goodness }) => goodness) }]} />`}
           </section>
         </div>

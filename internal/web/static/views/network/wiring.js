@@ -42,10 +42,6 @@ export function unitName({ pools }, { pool, state }) {
   return isSingle(pools[pool]) && units[0] === state ? name : `${name}=${states[state]}`;
 }
 
-/** Names the units that are on in a state, but for those of clamped pools. @param {Net} net @param {number[]} state @param {(number | undefined)[]} clamps */
-export const unitsOn = (net, state, clamps) =>
-  state.flatMap((place, pool) => (clamps[pool] === undefined && net.pools[pool].units.includes(place) ? [unitName(net, { pool, state: place })] : []));
-
 /** @param {Net} net @param {Weight} weight */
 export const describe = (net, { units, value }) =>
   `${units.map((unit) => unitName(net, unit)).join(" & ")}: ${value === -Infinity ? "never together" : signed(value)}`;

@@ -1,0 +1,146 @@
+package browser
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"settle.example/settle/internal/step"
+	"settle.example/settle/internal/testenv"
+)
+
+// networkChain is the part of the command's JSON that the page shows.
+type networkChain struct {
+	Start       step.Moment
+	Trace       []step.Moment
+	Counted     int
+	Equilibrium step.Equilibrium
+	Unit        *struct {
+		Units []struct{ Probability float64 }
+	}
+}
+
+// networkAgrees checks the page, which ran in pieces, against one run of its command.
+func networkAgrees(t *testing.T, p *page) networkChain {
+	t.Helper()
+	p.idle()
+	run := decoded[networkChain](t, p.command("--format", "json"))
+	near := func(selector string, want []float64, tolerance float64) {
+		t.Helper()
+		if got := p.numbers(selector); !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) <= tolerance }) {
+			t.Errorf("%s shows %v, but %s gives %v", selector, got, p.text("footer code"), want)
+		}
+	}
+	var visited, exact []float64
+	for _, share := range append(run.Equilibrium.Likeliest, run.Equilibrium.Rest) {
+		visited, exact = append(visited, float64(share.Visits)/float64(run.Counted)), append(exact, share.Exact)
+	}
+	if run.Counted > 0 {
+		near(".visits .visited", visited, 0.000501)
+	}
+	near(".visits .exact", exact, 0.000501)
+	near(".goodness output", []float64{append([]step.Moment{run.Start}, run.Trace...)[len(run.Trace)].Goodness}, 0.00501)
+	if run.Unit != nil {
+		near(".chance .number", []float64{run.Unit.Units[0].Probability}, 0.000501)
+	}
+	return run
+}
+
+// networkRuns lets a running chain make at least so many sweeps, and pauses it.
+func networkRuns(p *page, sweeps int) {
+	p.until(`+document.querySelector("footer code").textContent.match(/--sweeps (\d+)/)[1] >= ` + strconv.Itoa(sweeps))
+	p.click(`[name="run"]`)
+}
+
+func TestNetworkViewOfTheCube(t *testing.T) {
+	p := open(t, "view=network&work.source=cube&network.temperature=0.6&network.speed=1000&network.sweeps=2500")
+	networkAgrees(t, p)
+	p.screenshot("network-cube")
+	p.click(`[data-unit="A-FUL"] circle`)
+	p.click(`[name="step"]`)
+	if run := networkAgrees(t, p); len(run.Trace) != 2501 {
+		t.Errorf("%d sweeps after a step, want 2501", len(run.Trace))
+	}
+
+	p.press(`[data-unit="B-FUR"]`, "c")
+	p.says(".states h2", "0 visits")
+	p.click(`[name="cut-1"]`)
+	p.wait(`.cut[data-pools="0 1"]`)
+	p.idle()
+	p.click(`[name="anneal"]`)
+	networkRuns(p, 300)
+	p.says("footer code", "-e B-FUR=on --cut A-FUL,A-FUR --temperature 2 --anneal-to 0.2")
+	run := networkAgrees(t, p)
+	seen := map[string]string{"1111111100000000": "A", "0000000011111111": "B"}[run.Trace[len(run.Trace)-1].State]
+	if shown := eval[string](p, `document.querySelector(".percept").dataset.seen`); seen != "" && shown != seen {
+		t.Errorf("the wire cube shows %q, want %q", shown, seen)
+	}
+	if !bytes.Equal(p.export("json"), p.command("--format", "json")) {
+		t.Error("the export differs from the command's JSON")
+	}
+	p.screenshot("network-annealed")
+
+	before := p.text("footer code")
+	p.reload()
+	if networkAgrees(t, p); p.text("footer code") != before {
+		t.Errorf("a reload turned %s into %s", before, p.text("footer code"))
+	}
+	p.click(`[name="release"]`)
+	p.set("temperature", "13")
+	p.says("footer code", "step cube --temperature 2 --sweeps 0")
+	networkAgrees(t, p)
+}
+
+func TestNetworkViewOfZerosAndOddNames(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := open(t, `view=network&network.unit=either&network.from=11111111&network.sweeps=300`)
+	p.says(".warning", "can never reach states with 6.483%")
+	networkAgrees(t, p)
+	if net := p.text(".net .number"); net != "−∞" {
+		t.Errorf("either has the net input %s, though neither disease is present", net)
+	}
+	p.screenshot("network-asia")
+	p.do(chromedp.EmulateViewport(1024, 700))
+	p.screenshot("network-small")
+	if !bytes.Contains(p.export("drawing"), []byte("either")) {
+		t.Error("the exported drawing has no unit called either")
+	}
+
+	p.upload("model", "odd.yaml", []byte(`{units: {"<b>a,b</b>": -1, __proto__: 0}, weights: [["<b>a,b</b>", __proto__, 3]]}`))
+	p.says(".stage", "<b>a,b</b>")
+	p.idle()
+	p.press(`[data-unit="__proto__"]`, "c")
+	p.set("unit", "0 1")
+	p.says(".chance", "0.881")
+	p.click(".cuttable .reach")
+	p.says(".chance", "0.269")
+	networkAgrees(t, p)
+}
+
+func TestNetworkViewOfLargeModels(t *testing.T) {
+	pigs, err := os.ReadFile(testenv.Shared(t, "data/bayes/pigs.bif.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	p := open(t, "view=network&work.source=band&network.sweeps=500&network.unit=instrument&network.state=oboe")
+	p.idle()
+	p.click(`[name="dark"]`)
+	p.click(`[name="large"]`)
+	p.screenshot("network-large-text")
+	p.click(`[name="large"]`)
+	p.upload("model", "pigs.bif.gz", pigs)
+	p.until(`document.querySelectorAll(".unit").length === 1323`)
+	p.idle()
+	p.set("unit", "2 0")
+	p.click(`[name="run"]`)
+	networkRuns(p, 5)
+	networkAgrees(t, p)
+	p.says(".warning", "may never reach")
+	p.screenshot("network-pigs")
+}
