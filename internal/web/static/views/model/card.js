@@ -42,7 +42,7 @@ function stateRow({ spot: { variable, width, barAt, barWidth }, selected }, stat
     <rect class="hit" x="3" width=${width - 6} height=${rowHeight} rx="4" />
     <text class="name" x=${padding} y="14.5">${shortened(name, rowFont, barAt - padding - 8)}</text>
     <rect class="track" x=${barAt} y="4" width=${barWidth} height="12" />
-    <rect class="bar" y="4" width=${barWidth} height="12" style=${{ transform: `translate(${barAt}px) scaleX(${share ?? 0})` }} />
+    <rect class="bar" x=${barAt} y="4" width=${((share ?? 0) * barWidth).toFixed(2)} height="12" />
     ${belief?.exact != null && html`<path class="mark" d="M${x(belief.exact)} 7l-4.5 -6.5h9z" />`}
     ${interval && html`<path class="error" d="M${x(interval[0])} 7v8m0 -4H${x(interval[1])}m0 -4v8" />`}
     ${belief && html`<text class="network" x=${width - padding - numberWidth} y="14.5">${fixed(belief.network)}</text>`}
@@ -58,7 +58,7 @@ function drawn(props) {
   const clamped = seen ?? variable.observed;
   const beliefs = matched(variable.states, clamped === undefined ? props.beliefs : undefined);
   const shown = likeliest(rows, clamped === undefined ? beliefs : variable.states.map((name) => ({ name, exact: Number(name === clamped) })));
-  const kinds = Object.entries({ observed: clamped !== undefined, hidden: variable.hidden, selected, found, disputed });
+  const kinds = Object.entries({ observed: clamped !== undefined, hidden: variable.hidden, selected, found, disputed, sketch: !detailed });
   const tag = (isFixed(variable) && (variable.likelihood ? "weighed" : "in file")) || (disputed && "disputed") || (variable.hidden && "hidden");
 
   const sketch = () => {
@@ -69,7 +69,7 @@ function drawn(props) {
   const whole = () => html`
     <g class="head">
       <title>${variable.name}${variable.likelihood ? `: the file gives it the likelihoods ${variable.likelihood.join(", ")}` : ""}</title>
-      <path d="M1 ${headHeight}V7q0 -6 6 -6H${width - 7}q6 0 6 6V${headHeight}z" />
+      <path d="M1.5 ${headHeight}V7.5q0 -6 6 -6H${width - 7.5}q6 0 6 6V${headHeight}z" />
       <text class="title" x=${padding} y="18">${shortened(variable.name, headFont, width - 2 * padding - (tag ? tagWidth : 0))}</text>
       ${tag && html`<text class="tag" x=${width - padding} y="18">${tag}</text>`}
     </g>

@@ -68,6 +68,9 @@ export function Course({ variable, evidence, moments, run, replay }) {
     (seen ?? variable.observed) !== undefined ? `It is observed to be ${seen ?? variable.observed}, so there is nothing to estimate.`
     : final[0] || run.busy || run.error ? ""
     : 'It is hidden, so it is sampled but not reported. Tick "Hidden too" to see it.';
+  // A new range makes a new chart, so it grows in large steps while the run goes on.
+  const length = Math.max(100, moments.at(-1)?.sweeps ?? 0);
+  const end = run.busy && !run.stale ? 10 ** Math.ceil(Math.log10(length)) : length;
   const still = run.busy || moments.length < 2;
 
   return html`<section class="card model-course" aria-label="The selected variable">
@@ -75,8 +78,9 @@ export function Course({ variable, evidence, moments, run, replay }) {
     <div class="body ${run.stale ? "stale" : ""}">
       ${reason ? html`<p class="quiet">${reason} Click another variable's name to trace it.</p>` : final[0] && html`
         ${moments[0].sweeps > 0 && html`
-          <${Trace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xLabel="sweeps" yLabel="probability" />
-          <small>Solid: the network. Shaded: its error. Dashed: exact.</small>`}
+          <${Trace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xRange=${[1, end]}
+            xLabel="sweeps" yLabel="probability" />
+          <small>Solid: network. Shaded: error. Dashed: exact.</small>`}
         <${Numbers} variable=${variable} beliefs=${course[replay.at]} traced=${traced} />`}
     </div>
     <div class="replay">

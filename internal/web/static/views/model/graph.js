@@ -93,13 +93,14 @@ export function Graph({ plan, moment, evidence, selected, found, disputed, focus
   <//>`;
 }
 
-/** What the parts of a row mean. */
-export function Key() {
+/** What the parts of a row mean. @param {{disputed: boolean}} props */
+export function Key({ disputed }) {
   const sign = (/** @type {unknown} */ shape) => html`<svg viewBox="0 0 22 14" aria-hidden="true">${shape}</svg>`;
   return html`<ul class="key model-key" aria-label="Key">
-    <li>${sign(html`<rect class="bar" y="1" width="22" height="12" />`)}the network's belief (first number)</li>
-    <li>${sign(html`<path class="error" d="M2 3v8m0 -4H20m0 -4v8" />`)}its 95% error bar</li>
-    <li>${sign(html`<path class="mark" d="M11 12l-6 -9h12z" />`)}the exact value (<em>second number</em>)</li>
+    <li>${sign(html`<rect class="bar" y="1" width="22" height="12" />`)}network (first number)</li>
+    <li>${sign(html`<path class="error" d="M2 3v8m0 -4H20m0 -4v8" />`)}95% error bar</li>
+    <li>${sign(html`<path class="mark" d="M11 12l-6 -9h12z" />`)}exact (<em>second number</em>)</li>
     <li>${sign(html`<rect class="clamp" y="1" width="22" height="12" />`)}observed</li>
+    ${disputed && html`<li><b>disputed</b>: chains disagree</li>`}
   </ul>`;
 }

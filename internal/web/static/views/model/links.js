@@ -2,7 +2,7 @@
 
 /** @typedef {import("../../ui/layout.js").Point} Point */
 /** @typedef {Point & import("../../ui/layout.js").Box} Placed By its centre. */
-/** @typedef {{line: string, head: string}} Arrow Path data. */
+/** @typedef {{line: string, head: string, passes: Point[]}} Arrow Path data, and its outermost points. */
 
 const headLength = 9;
 
@@ -45,7 +45,7 @@ export function layeredArrows(cards, links, ways) {
       const y = (top + bottom) / 2;
       return `V${top}C${xy({ x: way[j].x, y })} ${xy({ x: next.x, y })} ${xy({ x: next.x, y: bottom })}`;
     });
-    return { line: `M${xy({ x: way[0].x, y: cards[from].y })}${bends.join("")}V${tip.y - 4}`, head: head({ x: tip.x, y: tip.y - 1 }, tip) };
+    return { line: `M${xy({ x: way[0].x, y: cards[from].y })}${bends.join("")}V${tip.y - 4}`, head: head({ x: tip.x, y: tip.y - 1 }, tip), passes: way };
   });
 }
 
@@ -57,21 +57,23 @@ const covers = (point, card) => Math.abs(point.x - card.x) < card.width / 2 + 2 
  * @param {Placed[]} cards @param {[number, number][]} links @param {boolean} directed @returns {Arrow[]}
  */
 export function bowedArrows(cards, links, directed) {
-  const bows = cards.length * links.length > 20_000 ? [0] : [0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5];
+  const bows = cards.length * links.length > 400_000 ? [0] : [0, 0.15, -0.15, 0.3, -0.3, 0.5, -0.5];
   return links.map(([from, to]) => {
     const [a, b] = [cards[from], cards[to]];
+    const reach = Math.hypot(b.x - a.x, b.y - a.y) + 200;
+    const others = bows.length > 1 ? cards.filter((c) => c !== a && c !== b && Math.hypot(2 * c.x - a.x - b.x, 2 * c.y - a.y - b.y) < reach) : [];
     const curves = bows.map((bow) => {
       const pull = { x: (a.x + b.x) / 2 + bow * (b.y - a.y), y: (a.y + b.y) / 2 - bow * (b.x - a.x) };
       const at = (/** @type {number} */ t) => ({
         x: (1 - t) ** 2 * a.x + 2 * t * (1 - t) * pull.x + t * t * b.x,
         y: (1 - t) ** 2 * a.y + 2 * t * (1 - t) * pull.y + t * t * b.y,
       });
-      const samples = Array.from({ length: bows.length > 1 ? 24 : 0 }, (_, i) => at(i / 24));
-      return { pull, at, hidden: samples.filter((point) => cards.some((card) => card !== a && card !== b && covers(point, card))).length };
+      const samples = Array.from({ length: others.length > 0 ? 24 : 0 }, (_, i) => at(i / 24));
+      return { pull, at, hidden: samples.filter((point) => others.some((card) => covers(point, card))).length };
     });
     const { pull, at } = curves.reduce((best, curve) => (curve.hidden < best.hidden ? curve : best));
     let outside = 0;
     for (let step = 0.5; directed && step > 1e-3; step /= 2) outside += covers(at(outside + step), b) ? 0 : step;
-    return { line: `M${xy(a)}Q${xy(pull)} ${xy(b)}`, head: directed ? head(at(outside - 0.01), at(outside)) : "" };
+    return { line: `M${xy(a)}Q${xy(pull)} ${xy(b)}`, head: directed ? head(at(outside - 0.01), at(outside)) : "", passes: [at(0.5)] };
   });
 }

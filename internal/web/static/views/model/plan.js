@@ -18,7 +18,7 @@ import { bowedArrows, layeredArrows } from "./links.js";
  */
 
 /** A card's measures, and the fonts that model.css gives it. */
-export const [headHeight, rowHeight, padding, numberWidth, tagWidth] = [26, 20, 9, 41, 56];
+export const [headHeight, rowHeight, padding, numberWidth, tagWidth] = [26, 20, 9, 44, 60];
 export const [headFont, rowFont] = ["600 14px", "13px"];
 
 /** A variable with more states than fit shows its likeliest, and a last row for the rest. */
@@ -69,7 +69,7 @@ export function usePlan(outline, subject) {
     if (!outline || !layout) return null;
     const spots = sizes.map((size, i) => ({ ...size, ...layout.centres[i] }));
     const arrows = layout.ways ? layeredArrows(spots, outline.links, layout.ways) : bowedArrows(spots, outline.links, outline.directed);
-    const corners = [...spots, ...(layout.ways ?? []).flat().map((point) => ({ ...point, width: 0, height: 0 }))];
+    const corners = [...spots, ...arrows.flatMap(({ passes }) => passes).map((point) => ({ ...point, width: 0, height: 0 }))];
     return { subject, outline, spots, arrows, bounds: boundsOf(corners, corners) };
   }, [outline, layout]);
   const last = useRef(plan);

@@ -27,7 +27,7 @@ function explained(result) {
     ${!settled && !approximation && html`<p class="doubt">
       ${endings.get(stopped ?? "") ?? "It ended"}: ${doubt}.${doubtful && " Beliefs may be off by far more than their error bars."}
     </p>`}
-    ${advice && html`<p class="advice"><b>What to try:</b> ${advice}.</p>`}
+    ${advice && html`<p class="advice"><b>What to try:</b> ${advice.split(/(--[\w-]+)/).map((part, i) => (i % 2 ? html`<code>${part}</code>` : part))}.</p>`}
     <p class="quiet">
       ${sweeps > 0 && !approximation && `${count(chains, "chain")} of ${updates} updates. `}
       ${settled && basis && html`Basis: <abbr title=${bases.get(basis)}>${basis}</abbr>. `}

@@ -77,10 +77,7 @@ export function View() {
       <${Footer} command=${command} exports=${[]} />`;
   }
   const graph = ready && !run.stale ? [{ name: "graph", label: "Graph as SVG", save: () => setSaving(true) }] : [];
-  const note =
-    ["interrupt", "timeout"].includes(run.result?.stopped ?? "") ? "This run was cut short. The command, the plot and the data run it afresh."
-    : replay.past ? "The command, the plot and the data give the end of the run."
-    : undefined;
+  const note = ["interrupt", "timeout"].includes(run.result?.stopped ?? "") && "This run was cut short. The command, the plot and the data run it afresh.";
   return html`
     <main aria-busy=${run.busy || !ready}>
       <${Toolbar} anyHidden=${!!plan?.outline.variables.some((v) => v.hidden)} />
@@ -90,7 +87,7 @@ export function View() {
           ${plan ? html`<${Graph} plan=${plan} moment=${moments[replay.at]} evidence=${evidence} selected=${variable?.name} onSelect=${select}
             found=${new Set(matches(names, text))} disputed=${(!replay.past && run.result?.disputed) || []} focus=${focus} whole=${saving} drawing=${drawing} />`
           : html`<div class="stage blank">Laying out the graph…</div>`}
-          <${Key} />
+          <${Key} disputed=${!!run.result?.disputed} />
         </div>
         <aside class="model-side ${now.editing ? "editing" : ""}">
           <${Verdict} run=${run} replay=${replay} />
