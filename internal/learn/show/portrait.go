@@ -13,11 +13,13 @@ import (
 )
 
 const (
-	mostCells   = 12_000 // Of the table's rows, and again of the samples.
-	mostSamples = 240
-	fewSamples  = 24 // Of images, and other rows too wide to tally.
-	wide        = 12 // Columns.
-	mostPixels  = 4096
+	mostCells    = 12_000 // Of the table's rows, and again of the samples.
+	usualSamples = 240
+	fewSamples   = 24 // Of images, and other rows too wide to tally.
+	wide         = 12 // Columns.
+	mostPixels   = 4096
+	// A short list's samples are counted against it, and so must be many.
+	shortList, talliedSamples = 32, 1200
 )
 
 // Scene is what stays the same in all the portraits of a training.
@@ -56,7 +58,7 @@ func NewScene(ctx context.Context, t *table.Table, columns []learn.Column, grid 
 	if err != nil {
 		return nil, err
 	}
-	s := &Scene{seed: seed, samples: mostSamples}
+	s := &Scene{seed: seed, samples: usualSamples}
 	if grid.Cells != nil && len(grid.Cells) <= mostPixels {
 		s.grid, s.Grid = grid, &Shape{Rows: grid.Rows, Columns: grid.Columns}
 		for _, name := range grid.Cells {
@@ -67,6 +69,8 @@ func NewScene(ctx context.Context, t *table.Table, columns []learn.Column, grid 
 	if s.Grid != nil || len(columns) > wide {
 		s.samples = min(fewSamples, room)
 		room = s.samples
+	} else if rows.Len() <= shortList {
+		s.samples = min(talliedSamples, room)
 	}
 	var inputs []int
 	var header []any

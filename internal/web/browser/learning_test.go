@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"settle.example/settle/learn"
 )
 
@@ -16,7 +18,7 @@ func learningAgrees(p *page) learn.Report {
 	p.t.Helper()
 	want := decoded[learn.Report](p.t, p.command("--format", "json"))
 	learningShows(p, ".scores .score", want.Train.LogLikelihood, want.Train.Baseline)
-	learningShows(p, ".losses > :first-child .latest", want.Curve[len(want.Curve)-1].Loss)
+	learningShows(p, ".losses > :first-child li:first-child .latest", want.Curve[len(want.Curve)-1].Loss)
 	return want
 }
 
@@ -39,17 +41,21 @@ func learningSaves(p *page, action func()) []byte {
 	return content
 }
 
-// learningWatched opens the view at once, since opening its link would wait for the training to end.
-func learningWatched(t *testing.T) *page {
+// learningOpen opens the view on a setup that cannot train, since an example that can starts at once.
+func learningOpen(t *testing.T) *page {
 	t.Chdir(t.TempDir())
-	p := open(t, "view=learning&learning.table=cxor&learning.epochs=1&learning.learner=bayes")
+	p := open(t, "view=learning&learning.table=cxor&learning.learner=bayes")
 	p.says(".problem", "output")
 	return p
 }
 
+func learningFollow(p *page, keys string) {
+	eval[string](p, js("location.hash = %s", "view=learning&"+keys))
+}
+
 func TestLearningIsWatchedStoppedAndContinued(t *testing.T) {
-	p := learningWatched(t)
-	p.set("table", "bars")
+	p := learningOpen(t)
+	learningFollow(p, "learning.epochs=5000")
 	p.wait(".weights canvas")
 	p.wait(".samples canvas")
 	p.screenshot("learning-live")
@@ -101,7 +107,7 @@ func TestLearningIsWatchedStoppedAndContinued(t *testing.T) {
 }
 
 func TestLearningTakesTheUsersTable(t *testing.T) {
-	p := learningWatched(t)
+	p := learningOpen(t)
 	p.click(`[name="slow"]`)
 	p.set("table", "menmud")
 	p.says(".badge", "Trained for")
@@ -148,18 +154,22 @@ func TestLearningPictures(t *testing.T) {
 	if os.Getenv("SETTLE_SCREENSHOTS") == "" {
 		t.Skip("it only takes pictures")
 	}
-	p := learningWatched(t)
+	p := learningOpen(t)
 	p.click(`[name="slow"]`)
-	for i, name := range []string{"bars", "shell", "rl-english", "words", "arm", "translation"} {
-		if i == 3 {
+	for i, keys := range []string{"bars", "shell", "translation"} {
+		name, _, _ := strings.Cut(keys, "&")
+		if i == 2 {
 			p.click(`[name="dark"]`)
-		} else if i == 5 {
-			p.click(`[name="large"]`)
 		}
-		p.set("table", name)
+		learningFollow(p, "learning.table="+keys)
 		p.says("footer code", name)
 		p.says(".badge", "Trained for")
 		p.idle()
 		p.screenshot("learning-" + name)
 	}
+	p.do(chromedp.EmulateViewport(1024, 700))
+	p.screenshot("learning-small")
+	p.do(chromedp.EmulateViewport(1366, 800))
+	p.click(`[name="large"]`)
+	p.screenshot("learning-large")
 }

@@ -37,6 +37,6 @@ export function Heat({ values, columns, limit = 1, tone = "excite", label, tell,
     const at = (/** @type {number} */ share, /** @type {number} */ n) => Math.max(Math.min(Math.floor(share * n), n - 1), 0);
     target.title = tell?.(at(offsetY / target.clientHeight, rows) * columns + at(offsetX / target.clientWidth, columns)) ?? "";
   };
-  return html`<canvas ref=${canvas} width=${columns} height=${rows} role="img" aria-label=${label} onPointerMove=${tell && point}
+  return html`<canvas class="heat" ref=${canvas} width=${columns} height=${rows} role="img" aria-label=${label} onPointerMove=${tell && point}
     style=${square ? { aspectRatio: `${columns} / ${rows}` } : {}} />`;
 }

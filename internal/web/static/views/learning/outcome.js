@@ -9,21 +9,25 @@ import { Trace } from "../../ui/trace.js";
 export const sentence = (text) => text.replace(/^[a-z]/, (first) => first.toUpperCase()).replace(/\.?$/, ".");
 
 /**
- * Each loss has a panel, since a learner's own need not be on the held-out one's scale.
+ * The two losses share a chart only where they measure the same thing.
  * @param {{curve: import("./types.js").Point[], name: string, epochs: number}} props
  */
 export function Losses({ curve, name, epochs }) {
-  const held = curve.filter((point) => point.held_out !== undefined);
-  const panel = (/** @type {string} */ rows, /** @type {number[]} */ x, /** @type {number[]} */ values, /** @type {string} */ colour) => html`<div>
-    <p>${rows} <b class="latest">${fixed(values.at(-1))}</b></p>
-    <${Trace} x=${x} lines=${[{ name: "", values, colour }]} xLabel="epoch" yLabel="loss" xRange=${[0, Math.max(epochs, 2)]} />
-  </div>`;
+  const both = [
+    { name: "training", colour: "series-1", dashed: false, values: curve.map((point) => point.loss) },
+    { name: "held out", colour: "series-2", dashed: true, values: curve.map((point) => point.held_out ?? null) },
+  ].filter(({ values }) => values.some((x) => x !== null));
+  const charts = /^(negative log likelihood|description length)$/.test(name) ? [both] : both.map((line) => [line]);
   return html`
-    <p class="quiet">${sentence(`in training, the ${name}`)} Lower is better.</p>
-    <div class="losses">
-      ${panel("Training", curve.map((point) => point.epoch), curve.map((point) => point.loss), "series-1")}
-      ${held.length > 0 && panel("Held out", held.map((point) => point.epoch), held.map((point) => point.held_out ?? NaN), "series-2")}
-    </div>`;
+    <p class="quiet">${sentence(`${both.length > 1 && charts.length > 1 ? "in training, " : ""}${name}; lower is better`)}</p>
+    <div class="losses">${charts.map((lines) => html`<div>
+      <ul class="key">${lines.map((line) => html`<li>
+        <i class=${line.dashed ? "dashed" : ""} style=${{ color: `var(--${line.colour})` }}></i>
+        ${line.name} <b class="latest">${fixed(line.values.findLast((x) => x !== null))}</b>
+      </li>`)}</ul>
+      <${Trace} x=${curve.map((point) => point.epoch)} lines=${lines.map((line) => ({ ...line, name: "" }))}
+        xLabel="epoch" yLabel="loss" xRange=${[0, Math.max(epochs, 2)]} />
+    </div>`)}</div>`;
 }
 
 /** @param {{report: import("./types.js").Report, whole: Score | null}} props `whole` is the score of a stopped network, on all the rows. */

@@ -6,6 +6,9 @@ import { html } from "../../core/html.js";
 
 const [width, height, left, bottom] = [400, 200, 46, 20];
 
+/** @param {number} x */
+const tick = (x) => String(x).replace("-", "−");
+
 /** The least and greatest number in some columns. @param {Row[]} rows @param {number[]} places */
 export function rangeOf(rows, places) {
   const numbers = rows.flatMap((row) => places.map((place) => row[place])).filter((x) => typeof x === "number");
@@ -31,6 +34,7 @@ export function Scatter({ scene: { columns, rows }, samples, numeric }) {
   const [x, y] = [axis(rows, i, left, width - 8), axis(rows, j, height - bottom, 2)];
   const within = (/** @type {Row[]} */ all) => all.filter((row) => x.holds(row) && y.holds(row));
   const inside = within(samples);
+  const dot = (/** @type {Row} */ row) => html`<circle cx=${x.at(row[i])} cy=${y.at(row[j])} r="2.2" />`;
   const chooser = (/** @type {string} */ name, /** @type {number} */ place, /** @type {(place: number) => number[]} */ pair) =>
     html`<select aria-label=${name} value=${place} onChange=${(/** @type {{target: HTMLSelectElement}} */ e) => pick(pair(Number(e.target.value)))}>
       ${numeric.map((each) => html`<option value=${each}>${columns[each].name}</option>`)}
@@ -41,9 +45,9 @@ export function Scatter({ scene: { columns, rows }, samples, numeric }) {
       <small><b class="theirs">○</b> table <b class="ours">●</b> network${inside.length < samples.length && ` (${samples.length - inside.length} outside)`}</small>
     </p>
     <svg class="scatter" viewBox="0 0 ${width} ${height}" role="img" aria-label="Samples of ${columns[j].name} against ${columns[i].name}">
-      ${x.ticks.map((t) => html`<path d="M${x.at(t)} 2V${height - bottom}" /><text x=${x.at(t)} y=${height - 4} text-anchor="middle">${t}</text>`)}
-      ${y.ticks.map((t) => html`<path d="M${left} ${y.at(t)}H${width - 8}" /><text x=${left - 4} y=${y.at(t) + 4} text-anchor="end">${t}</text>`)}
-      <g class="theirs">${within(rows.filter((_, k) => k % Math.ceil(rows.length / 400) === 0)).map((row) => html`<circle cx=${x.at(row[i])} cy=${y.at(row[j])} r="2.2" />`)}</g>
-      <g class="ours">${inside.map((row) => html`<circle cx=${x.at(row[i])} cy=${y.at(row[j])} r="2.2" />`)}</g>
+      ${x.ticks.map((t) => html`<path d="M${x.at(t)} 2V${height - bottom}" /><text x=${x.at(t)} y=${height - 4} text-anchor="middle">${tick(t)}</text>`)}
+      ${y.ticks.map((t) => html`<path d="M${left} ${y.at(t)}H${width - 8}" /><text x=${left - 4} y=${y.at(t) + 4} text-anchor="end">${tick(t)}</text>`)}
+      <g class="theirs">${within(rows.filter((_, k) => k % Math.ceil(rows.length / 400) === 0)).map(dot)}</g>
+      <g class="ours">${inside.map(dot)}</g>
     </svg>`;
 }

@@ -24,17 +24,20 @@ export const setup = new Slice("learning", /** @type {Setup} */ ({
   table: "bars", reading: {}, learner: "", outputs: [], types: {}, weight: "", hidden: "", epochs: 0, test: 0, settings: {},
 }));
 
-/** @type {Map<string, Partial<Setup> & {look: string}>} */
+/**
+ * The short lists take small steps, since at the usual rate they are learned within an epoch or two.
+ * @type {Map<string, Partial<Setup> & {look: string}>}
+ */
 export const suited = new Map(Object.entries({
   bars: { learner: "mdl", look: "Each image is a few of ten bars. Watch hidden units find one bar each." },
-  cxor: { look: "No two columns are correlated, so only hidden units can learn which rows are legal." },
-  menmud: { look: "Watch the samples narrow from any three letters to the four words." },
-  translation: { outputs: ["spanish"], look: "“Olive” has two right answers. The network should give each half the time." },
+  cxor: { settings: { rate: "0.005" }, look: "No two columns are correlated, so only hidden units can learn which rows are legal." },
+  menmud: { settings: { rate: "0.004" }, look: "Watch the samples narrow from eight strings to the four words." },
+  translation: { outputs: ["spanish"], settings: { rate: "0.002" }, look: "“Olive” has two right answers, and should get each half the time." },
   arm: { learner: "diffusion", outputs: ["shoulder", "elbow"], epochs: 12, look: "The elbow bends either way. Watch the samples part in two." },
   words: { epochs: 150, look: "Watch random letters become words, and strings that could be words." },
   shell: { learner: "backprop", outputs: ["distance"], look: "Watch the answers bend to fit how far a shell flies." },
-  "rl-english": { learner: "competitive", look: "Units compete for sounds. /r/ and /l/ each win their own." },
-  "rl-japanese": { learner: "competitive", look: "One sound lies between /r/ and /l/, and so one unit covers both." },
+  "rl-english": { learner: "competitive", look: "Units compete for sounds. Those that never win keep their random weights." },
+  "rl-japanese": { learner: "competitive", look: "Here one sound lies between /r/ and /l/. Compare the winning units with those for rl-english." },
   "rl-exaggerated": { learner: "competitive", look: "/r/ and /l/ begin far apart, and then draw closer." },
 }));
 
@@ -43,7 +46,8 @@ export function resolved(s) {
   if (s.learner) return s;
   const usual = typeof s.table === "string" ? suited.get(s.table) : undefined;
   const outputs = s.outputs.length ? s.outputs : (usual?.outputs ?? []);
-  return { ...s, learner: usual?.learner ?? "boltzmann", outputs, epochs: s.epochs || (usual?.epochs ?? 0) };
+  const settings = { ...usual?.settings, ...s.settings };
+  return { ...s, learner: usual?.learner ?? "boltzmann", outputs, settings, epochs: s.epochs || (usual?.epochs ?? 0) };
 }
 
 /** Tells setups apart. Opening a table forgets the last training, so its name will do. @param {Setup} s @param {number} seed */

@@ -37,7 +37,7 @@ export function TablePreview({ preview, setup, edit }) {
   return html`
     <p class="quiet">
       ${count(preview.rows, "row")}, ${count(preview.columns.length, "column")}.${" "}
-      ${outputs.length ? "It learns the outputs, given the rest." : "With no output ticked, it learns whole rows."}
+      ${outputs.length ? "Unticked ones are inputs." : "With no tick, all are outputs."}
       ${pages > 1 && html` <button class="small" onClick=${() => setPage(page + 1)}>Next columns (${(page % pages) + 1} of ${pages})</button>`}
     </p>
     <div class="scroll" tabindex="0" role="region" aria-label="The table's first rows"><table>

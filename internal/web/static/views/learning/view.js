@@ -73,6 +73,10 @@ export function View() {
   const [stale, busy] = [plan.key !== key, !!live || opening.busy || preview.busy || final.busy || whole.busy || !learners];
   const dimmed = (/** @type {boolean} */ also) => (also || (stale && !live) ? "stale" : "");
   const table = useMemo(() => preview.result && html`<${TablePreview} preview=${preview.result} setup=${wanted} edit=${edit} />`, [preview.result, wanted]);
+  const [weights, samples] = useMemo(() => (scene && portrait ? [
+    html`<${Weights} scene=${scene} portrait=${portrait} />`,
+    html`<${Samples} scene=${scene} samples=${portrait.samples} weighted=${!!plan.setup.weight} />`,
+  ] : []), [scene, portrait]);
   const toModel = () => done && openModel(done.network).then(() => place.set({ view: "model" }), report);
   const { attempt } = opening;
 
@@ -86,7 +90,8 @@ export function View() {
         <${Field} name="hidden" label="Hidden units" value=${wanted.hidden} disabled=${wanted.learner === "bayes"}
           rules=${{ pattern: "0|[1-9]\\d{0,5}(,[1-9]\\d{0,5})*", title: "Such as 16, or 32,16 for two layers" }}
           onChange=${(/** @type {string} */ hidden) => edit({ hidden })} />
-        <${Field} name="epochs" label="Epochs" value=${String(wanted.epochs || "")} rules=${{ type: "number", min: 1, max: 10000 }}
+        <${Field} name="epochs" label="Epochs" value=${String(wanted.epochs || "")} disabled=${wanted.learner === "bayes"}
+          rules=${{ type: "number", min: 1, max: 10000 }}
           onChange=${(/** @type {string} */ epochs) => edit({ epochs: Number(epochs) })} />
         <button name="settings" aria-pressed=${showSettings} onClick=${() => setShowSettings(!showSettings)}>Settings</button>
         <div class="group">
@@ -104,6 +109,7 @@ export function View() {
         onChange=${(/** @type {import("./setup.js").Reading} */ reading) => opening.open(attempt.table, reading)} />`}
       <${Problem} error=${error ?? preview.error ?? preview.result?.problem ?? final.error ?? whole.error} />
       <${Warnings} warnings=${[...preview.warnings, ...(done?.warnings ?? []), ...whole.warnings]} />
+      <p class="advice">${advice(wanted, learners)}</p>
       <div class="cards">
         <section class="card data">
           <header>
@@ -115,27 +121,26 @@ export function View() {
         </section>
         <section class="card loss ${dimmed(false)}">
           <h2>Loss</h2>
-          ${course && html`<${Losses} curve=${course.curve} name=${course.loss_name} epochs=${course.epochs} />`}
+          ${!!course?.curve.length && html`<${Losses} curve=${course.curve} name=${course.loss_name} epochs=${course.epochs} />`}
         </section>
         <section class="card weights ${dimmed(final.busy)}">
           <h2>Weights</h2>
-          <p class="quiet">${advice(plan.setup, learners)}</p>
-          ${scene && portrait && html`<${Weights} scene=${scene} portrait=${portrait} />`}
+          ${weights}
           ${!live && !done && html`<p class="waiting">Choose a learner, tick any outputs, and press Train.</p>`}
         </section>
         <section class="card samples ${dimmed(final.busy)}">
           <h2>The network’s samples</h2>
-          ${scene && portrait && html`<${Samples} scene=${scene} samples=${portrait.samples} weighted=${!!plan.setup.weight} />`}
+          ${samples}
           ${portrait?.warnings?.map((warning) => html`<p class="quiet">${sentence(warning)}</p>`)}
         </section>
         <section class="card result">
           <header>
             <h2>Result</h2>
             <button class="small" name="download" disabled=${!done} onClick=${() => done && save(done.network.text, done.network.name)}>Download</button>
-            <button class="small" name="to-model" disabled=${!done || !final.result || !!final.result.not_model} onClick=${toModel}>Open as a model</button>
+            <button class="small" name="to-model" disabled=${!done || !final.result || !!final.result.not_model} onClick=${toModel}>Open as model</button>
           </header>
           ${done && html`<div class="outcome ${dimmed(false)}"><${Scores} report=${done.report} whole=${whole.busy ? null : whole.result} /></div>`}
-          ${done && final.result?.not_model && html`<small class="not-model">Cannot be opened: ${final.result.not_model}.</small>`}
+          ${done && final.result?.not_model && html`<small class="not-model">${sentence(final.result.not_model)}</small>`}
           ${live && html`<p class="waiting">Scores come when training ends.</p>`}
         </section>
       </div>
