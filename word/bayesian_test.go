@@ -8,6 +8,7 @@ import (
 
 	"settle.example/settle"
 	"settle.example/settle/internal/word/script"
+	"settle.example/settle/table"
 )
 
 // The toy of three letters, drawn with two features, in two fonts.
@@ -187,5 +188,23 @@ func TestTimeCourseTakesNoEvidenceFromUnseenFeatures(t *testing.T) {
 		if last := series.Activations[40]; math.Abs(last-s.Exact) > 4*0.5/math.Sqrt(512) {
 			t.Errorf("%s=%s ends at %v, want %v", series.Variable, series.State, last, s.Exact)
 		}
+	}
+}
+
+func TestTimeCourseStartsInTheFontThatIsShown(t *testing.T) {
+	var fonts []*Font
+	for _, name := range []string{"rumelhart-siple", "lowercase"} {
+		font, _ := OpenFont(t.Context(), name, table.Options{})
+		fonts = append(fonts, font)
+	}
+	lexicon, _ := NewLexicon([]string{"AND", "THE"}, nil)
+	reader, _ := NewReader(lexicon, fonts, ReaderOptions{})
+	reading, err := reader.Read(t.Context(), "AND@lowercase", Options{FeatureAccuracy: []float64{0.9999}, Trace: true, Cycles: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := slices.IndexFunc(reading.Course, func(s Series) bool { return s.Variable == "font" })
+	if font := reading.Course[at]; font.State != "lowercase" || slices.Min(font.Activations) < 0.9 {
+		t.Errorf("the font goes %+v", font)
 	}
 }

@@ -3,6 +3,7 @@ package word
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -103,32 +104,48 @@ func share(p *reduce.Problem, shares [][]float64, pool, state int) float64 {
 	return 0
 }
 
-// bottomUp returns a start in which each letter is drawn from its features alone.
-// The word is the first pool to be updated, so its own start plays no part.
+// bottomUp returns a start in which the font, and then each letter, is drawn from the
+// features alone. The word is the first pool to be updated, so its own start plays no part.
 func (t *trial) bottomUp(w *bayes.World, p *reduce.Problem) func(state []int32) {
 	random := simd.NewRand(t.Seed, coursePath)
-	letters := map[int]distuv.Categorical{}
-	for free, pool := range p.Origin {
-		if position := int(pool) - 1; position >= 0 && position < w.Length {
-			evidence := w.Evidence(t.display, position, 0)
-			weights, top := make([]float64, p.Free.Size(int32(free))), num.Max(evidence)
-			for i := range weights {
-				letter := i
-				if p.States[free] != nil {
-					letter = int(p.States[free][i])
-				}
-				// The floor keeps a draw possible where only another font fits.
-				weights[i] = num.Exp(max((evidence[letter]-top)/t.Temperature, -700)) + 1e-300
+	// drawing draws from those states of a free pool that are left.
+	drawing := func(logs []float64, kept []int32) distuv.Categorical {
+		weights, top := make([]float64, cmp.Or(len(kept), len(logs))), max(num.Max(logs), -math.MaxFloat64)
+		for i := range weights {
+			state := i
+			if kept != nil {
+				state = int(kept[i])
 			}
-			letters[free] = distuv.NewCategorical(weights, random)
+			// The floor keeps a draw possible where only another font fits.
+			weights[i] = num.Exp(max((logs[state]-top)/t.Temperature, -700)) + 1e-300
+		}
+		return distuv.NewCategorical(weights, random)
+	}
+	fits, letters := make([]float64, len(w.Fonts)), make([]map[int]distuv.Categorical, len(w.Fonts))
+	for font := range w.Fonts {
+		letters[font] = map[int]distuv.Categorical{}
+		for position := range w.Length {
+			evidence := w.Evidence(t.display, position, font)
+			fits[font] += num.LogSumExp(evidence)
+			if free, ok := slices.BinarySearch(p.Origin, int32(1+position)); ok { //nolint:gosec // Pools are counted in int32.
+				letters[font][free] = drawing(evidence, p.States[free])
+			}
 		}
 	}
+	fonts := drawing(fits, nil)
 	// Accuracies of 1 forbid states, and then the letters are only a wish.
 	solver, constrained := reduce.NewSolver(p.Free), p.Constrained()
 	return func(state []int32) {
+		font := 0
+		if len(w.Fonts) > 1 {
+			font = int(fonts.Rand())
+		}
+		// The font's own pool is updated after the letters, which would otherwise meet the first font.
 		for free := range state {
-			if state[free] = -1; letters[free].Len() > 0 {
-				state[free] = int32(letters[free].Rand())
+			if state[free] = -1; letters[font][free].Len() > 0 {
+				state[free] = int32(letters[font][free].Rand())
+			} else if int(p.Origin[free]) == 1+w.Length && p.States[free] == nil {
+				state[free] = int32(font) //nolint:gosec // There are few fonts.
 			}
 		}
 		if !constrained {
