@@ -45,10 +45,10 @@ const colourOf = (line, i) => line.colour ?? `series-${(i % 6) + 1}`;
 const isDashed = (line, i) => line.dashed ?? i >= 6;
 
 /**
- * Lines over a common x. It fills its parent's height. A compact one leaves its axes' labels to a neighbour.
+ * Lines over a common x. It fills its parent's height. A compact one leaves its axes' labels to a neighbour; "x" does so for that axis alone.
  * `annotate` draws over the lines, and into a margin on the right that is `margin` ems wide.
  * @param {{x: number[], lines: Line[], xLabel: string, yLabel: string, xRange?: [number, number], yRange?: [number, number], logX?: boolean,
- *   compact?: boolean, margin?: number, annotate?: (plot: InstanceType<typeof uPlot>) => void, marks?: Mark[]}} props
+ *   compact?: boolean | "x", margin?: number, annotate?: (plot: InstanceType<typeof uPlot>) => void, marks?: Mark[]}} props
  */
 export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = [], compact, margin, annotate }) {
   const annotation = useRef(annotate);
@@ -80,7 +80,7 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = 
       scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
       axes: [
         { ...axis, label: compact ? undefined : xLabel, size: 1.7 * em, space: (compact ? 2.5 : 4.5) * em, ...(wide && decades) },
-        { ...axis, label: compact ? undefined : yLabel, size: (compact ? 2.3 : 3.2) * em, space: (compact ? 3 : 2) * em },
+        { ...axis, ...(compact === true ? { size: 2.3 * em, space: 3 * em } : { label: yLabel, size: 3.2 * em, space: (compact ? 1.3 : 2) * em }) },
       ],
       series: [{}, ...series],
       bands: lines.flatMap((line, i) => (line.band ? [{ series: [i + 1, i + 2], fill: series[i].stroke }] : [])),
