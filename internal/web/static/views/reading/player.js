@@ -1,6 +1,8 @@
 // Plays a time course back. It was computed whole, so playing asks nothing of the server.
 import { useEffect, useState } from "preact/hooks";
 import { html } from "../../core/html.js";
+import { Select } from "../../ui/controls.js";
+import { settings, usualCycles } from "./settings.js";
 
 const playingTime = 5000;
 
@@ -17,14 +19,17 @@ export function usePlayer(cycles) {
   return { cycle, cycles, playing, seek, toggle: () => seek(cycle % cycles, !playing) };
 }
 
-/** @param {{player: ReturnType<typeof usePlayer>, disabled: boolean}} props */
-export function Player({ player: { cycle, cycles, playing, seek, toggle }, disabled }) {
+/** @param {{player: ReturnType<typeof usePlayer>, graded: boolean, disabled: boolean}} props */
+export function Player({ player: { cycle, cycles, playing, seek, toggle }, graded, disabled }) {
+  const lengths = [...new Set([20, usualCycles, 100, 200, cycles])].filter((n) => !graded || n >= usualCycles);
   return html`<div class="player">
     <button name="play" class="primary" disabled=${disabled && !playing} onClick=${toggle}>${playing ? "Pause" : "Play"}</button>
     <label class="control slider">
-      <span>Cycle <output>${cycle}</output> of ${cycles}</span>
+      <span>Cycle <output>${cycle}</output></span>
       <input type="range" name="cycle" min="0" max=${cycles} value=${cycle} disabled=${disabled}
         onInput=${(/** @type {{target: HTMLInputElement}} */ e) => seek(e.target.valueAsNumber)} />
     </label>
+    <${Select} name="cycles" label="Cycles" value=${String(cycles)} options=${lengths.map((n) => ({ value: String(n), label: `of ${n}` }))}
+      onChange=${(/** @type {string} */ n) => settings.set({ cycles: Number(n) })} />
   </div>`;
 }

@@ -62,7 +62,7 @@ function annotate(plot, { series, cycle, compact, level, event }) {
 
 /** @param {{series: Series[], measure: string, cycle: number, cycles: number, compact?: boolean, level?: Mark, event?: Mark}} props */
 export function Race({ series, measure, cycle, cycles, compact = false, level, event }) {
-  const x = Array.from({ length: cycles + 1 }, (_, i) => i);
+  const x = series[0] ? [...series[0].activations.keys()] : [0, cycles];
   const lines = series.map(({ activations }, i) => ({ name: "", colour: seriesColour(i), values: x.map((at) => (at <= cycle ? activations[at] : null)) }));
   const longest = Math.min(Math.max(1, ...series.map(({ state }) => state.length)), 10);
   return html`

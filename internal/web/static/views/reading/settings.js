@@ -17,6 +17,7 @@ export const settings = new Slice("reading", {
   lexicon: /** @type {Source} */ ("english"),
   context: true,
   noise: 0,
+  cycles: 20,
   // The Bayesian models' alone: the chance that a feature is seen, and the prior of a nonword.
   seen: 1,
   nonwords: 0,
@@ -31,8 +32,11 @@ export const settings = new Slice("reading", {
 /** @param {Settings} s */
 export const isGraded = (s) => s.model === "ia1981";
 
-/** The Bayesian models' chains have done their moving long before the 1981 model's 40 cycles. @param {Settings} s */
-export const cyclesOf = (s) => (isGraded(s) || usesFlips(s) ? 40 : 20);
+/** The command's default. The 1981 model needs as many, but the Bayesian ones start with fewer, which are costly to trace. */
+export const usualCycles = 40;
+
+/** @param {Settings} s */
+export const cyclesOf = (s) => (isGraded(s) ? Math.max(s.cycles, usualCycles) : s.cycles);
 
 /** @param {Settings} s */
 export const usesFlips = (s) => s.model === "boltzmann" && s.flips;
@@ -59,7 +63,7 @@ export function requestOf(s, seed) {
     mask: (graded && s.mask && s.duration > 0) || undefined,
     nonwords: (!graded && s.context && s.nonwords) || undefined,
     updates: usesFlips(s) ? "pool" : undefined,
-    cycles: cyclesOf(s) === 40 ? undefined : cyclesOf(s),
+    cycles: cyclesOf(s) === usualCycles ? undefined : cyclesOf(s),
     seed,
   };
 }

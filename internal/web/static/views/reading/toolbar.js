@@ -22,7 +22,7 @@ const fonts = [
 ];
 const lexicons = [{ name: "english", summary: "Ordinary words, with their frequencies" }, { name: "spoken", summary: "A few words in phonemes" }];
 
-const stays = 40;
+const stays = 40; // The last stop of the 1981 model's exposure, which stands for all cycles.
 const whole = (/** @type {number} */ share) => percent(share, 0);
 
 /** @param {keyof Settings} key */

@@ -11,10 +11,7 @@
  * @property {string} [response]
  * @property {number} [cycles_to_threshold]
  * @property {boolean} [settled]
- * @property {string} [stopped]
  * @property {string} [doubt]
- * @property {number} [chains]
- * @property {number} [sweeps]
  * @property {{options: {tolerance: number}}} run
  */
 

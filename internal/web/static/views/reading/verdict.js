@@ -1,6 +1,5 @@
 // Whether the network has settled, and what it read.
 import { html } from "../../core/html.js";
-import { count } from "../../core/numbers.js";
 import { Badge } from "../../ui/messages.js";
 
 /** @typedef {import("./types.js").Reading} Reading */
@@ -13,7 +12,7 @@ export function Verdict({ run: { busy, result, stop }, graded }) {
     if (!result) return ["plain", "No reading"];
     if (result.settled) return ["good", "Settled", `Every probability is within ${result.run.options.tolerance} of equilibrium, with 95% confidence.`];
     if (!graded) return ["bad", "Not settled"];
-    if (result.cycles_to_threshold) return ["good", `Threshold at cycle ${result.cycles_to_threshold}`];
+    if (result.cycles_to_threshold) return ["good", "Recognised", "A word's activation reached the threshold."];
     return ["plain", result.response ? "Below threshold" : "Letters only"];
   }
   const [tone, words, help] = verdict();
@@ -32,11 +31,12 @@ export function headlineOf({ response, model, settled, cycles_to_threshold }) {
   if (!response) return "";
   if (settled === false) return `the exact answer is ${response}`;
   if (response.startsWith("(")) return "a nonword is likeliest";
-  return model === "ia1981" && !cycles_to_threshold ? `the likeliest is ${response}` : `reads ${response}`;
+  if (model !== "ia1981") return `reads ${response}`;
+  return cycles_to_threshold ? `reads ${response}; threshold at cycle ${cycles_to_threshold}` : `the likeliest is ${response}`;
 }
 
-/** What the bars are. @param {Reading} reading */
-export const basisOf = ({ model, chains = 0, sweeps = 0 }) =>
+/** What the lines and the bars are. @param {Reading} reading */
+export const basisOf = ({ model }) =>
   model === "ia1981"
     ? "Bars are response probabilities, and no posterior."
-    : `Lines: chains from a cold start, which may lag. Bars: ${count(chains, "chain")} of ${count(sweeps, "sweep")}.`;
+    : "Lines follow simple updates from a cold start, and can lag far behind. Bars are from a full run.";

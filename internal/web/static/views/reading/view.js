@@ -38,7 +38,7 @@ export function View() {
   return html`
     <main class="reading" aria-busy=${outline.busy || run.busy || course.busy}>
       <${ReaderControls}><${Verdict} run=${run} graded=${graded} /><//>
-      <${ShowingControls}><${Player} player=${player} disabled=${!course.result} /><//>
+      <${ShowingControls}><${Player} player=${player} graded=${graded} disabled=${!course.result} /><//>
       <${Problem} error=${outline.error ?? run.error ?? course.error} />
       <${Warnings} warnings=${[...outline.warnings, ...doubtsOf(run.busy ? null : run.result)]} />
       ${!typed && html`<p class="quiet cut">Type a word, such as WORK. In WOR[KR], the last letter shows only what K and R agree on.</p>`}

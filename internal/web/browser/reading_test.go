@@ -1,0 +1,172 @@
+package browser
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"settle.example/settle/word"
+)
+
+// readingAgrees waits for the footer to say some words, and checks the page against that command's result.
+func readingAgrees(p *page, words string) {
+	p.t.Helper()
+	p.says("footer code", words)
+	p.idle()
+	want := decoded[struct {
+		Shown     []string
+		Variables []struct {
+			Name   string
+			States []struct {
+				Name    string
+				Network float64
+				Exact   *float64
+			}
+		}
+	}](p.t, p.command("--format", "json"))
+	for _, v := range want.Variables {
+		rows := fmt.Sprintf(".bars[data-variable=%q] tbody ", v.Name)
+		names, network, exact := p.texts(rows+"th"), p.numbers(rows+".network"), p.numbers(rows+".exact")
+		if len(names) < 2 {
+			p.t.Fatalf("%s: %s has the bars %v: %s", words, v.Name, names, p.text(".problem"))
+		}
+		for i, s := range v.States[:len(names)] {
+			if s.Name != names[i] || math.Abs(s.Network-network[i]) > 5.01e-4 || s.Exact != nil && math.Abs(*s.Exact-exact[i]) > 5.01e-4 {
+				p.t.Errorf("%s: %s shows %v at %v and %v, want %+v", words, v.Name, names, network, exact, s)
+			}
+		}
+	}
+	shown := eval[string](p, `[...document.querySelectorAll(".feature")].map((e) => e.dataset.shown).join("")`)
+	if shown != strings.Join(want.Shown, "") {
+		p.t.Errorf("%s: the page shows the features %s, want %v", words, shown, want.Shown)
+	}
+}
+
+func TestReadingStrokesAndModels(t *testing.T) {
+	p := open(t, "view=reading&reading.stimulus=CA[TR]")
+	readingAgrees(p, "settle read 'CA[TR]'")
+	p.says(".badge", "Settled")
+	p.wait(`[name="mask"]:disabled`)
+	p.screenshot("reading-1")
+
+	// Three clicks that do not wait for the server.
+	eval[bool](p, `["top", "top", "middle-left"].every((name) =>
+		document.querySelector('[data-position="1"] [data-feature="' + name + '"]').dispatchEvent(new Event("click")))`)
+	p.says("footer code", "C{-top +middle-left}A[TR]")
+	p.click(`[data-position="1"] [data-feature="top"]`)
+	p.says("footer code", "C{+middle-left}A[TR]")
+	p.press(`[data-position="2"] [data-feature="left-lower"]`, kb.ArrowRight+"-"+kb.ArrowRight+kb.Enter)
+	readingAgrees(p, "C{+middle-left}A{-left-upper ?top}[TR]")
+
+	p.set("reader", "boltzmann")
+	p.set("noise", "3")
+	p.set("exposure", "6")
+	readingAgrees(p, "--noise 0.1 --exposure 0.7")
+	p.wait(".feature.flipped")
+	p.wait(".feature.missed")
+	if shown, run := p.export("json"), p.command("--format", "json"); !bytes.Equal(shown, run) {
+		t.Errorf("the page exports\n%s\nbut its command prints\n%s", shown, run)
+	}
+	p.screenshot("reading-2")
+
+	p.set("reader", "ia1981")
+	p.set("noise", "0")
+	p.set("stimulus", "WOR*")
+	p.click(`[name="mask"]`)
+	readingAgrees(p, "settle read 'WOR*' --model ia1981 --exposure 15 --mask --seed 1")
+	p.screenshot("reading-3")
+	reader, _ := word.NewReader(nil, nil, word.ReaderOptions{})
+	traced, err := reader.Read(t.Context(), "WOR*", word.Options{Model: word.IA1981, Exposure: 15, Mask: true, Trace: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.set("cycle", "17")
+	p.wait(".glyph.masked")
+	heads := p.numbers(".heads span")
+	words := len(p.texts(".words .heads span"))
+	heads = append(heads[len(heads)-words:], heads[:len(heads)-words]...)
+	for i, series := range traced.Course {
+		if len(heads) != len(traced.Course) || math.Abs(heads[i]-series.Activations[17]) > 5.01e-3 {
+			t.Fatalf("cycle 17 shows %v, but %s is at %v", heads, series.State, series.Activations[17])
+		}
+	}
+	p.click(`[name="dark"]`)
+	p.screenshot("reading-4")
+	p.click(`[name="dark"]`)
+	p.set("cycle", "37")
+	p.click(`[name="play"]`)
+	p.says(".player output", "40")
+
+	p.set("reader", "multinomial")
+	p.set("stimulus", "I?@lowercase")
+	p.set("font", "both cases")
+	p.says("footer code", "--font lowercase")
+	p.idle()
+	p.click(`[data-position="2"] [data-feature="bottom"]`)
+	readingAgrees(p, "'I?{-bottom}@lowercase' --font rumelhart-siple --font lowercase --exposure 0.7 --cycles")
+	p.screenshot("reading-5")
+}
+
+func TestReadingOtherScripts(t *testing.T) {
+	t.Chdir(t.TempDir())
+	p := open(t, "view=reading&reading.stimulus=A")
+	p.set("font", "spoken")
+	readingAgrees(p, "--lexicon spoken --font spoken")
+	p.click(`[data-position="1"] [data-feature="voiced"]`)
+	readingAgrees(p, "[G K]{-voiced} IH S")
+	p.screenshot("reading-6")
+
+	p.upload("font", "my font.csv", []byte("symbol,__proto__,\"<b>it's, odd\"\n<i>,1,0\n__proto__,0,1\n"))
+	p.says(".problem", "no word can be written")
+	p.upload("lexicon", "words.csv", []byte("word,count\n<i> __proto__,3\n__proto__ <i>,1\n"))
+	p.says("footer code", "words.csv")
+	p.set("stimulus", "? ?")
+	readingAgrees(p, "'? ?' --lexicon words.csv --font 'my font.csv'")
+	p.click(`[data-position="2"] .feature:last-child`)
+	readingAgrees(p, "{-<b>it")
+	p.says(".headline", "reads __PROTO__ <I>")
+
+	p.set("reader", "boltzmann")
+	p.click(`[name="flips"]`)
+	readingAgrees(p, "--updates pool")
+	p.says(".badge", "Not settled")
+	p.screenshot("reading-7")
+	p.set("reader", "multinomial")
+
+	p.set("cycles", "100")
+	p.says("footer code", "--cycles 100")
+	before := p.text("footer code")
+	p.drop("bad.csv", []byte("word,count\ncat,-1\n"))
+	p.says(".problem", "bad.csv, line 2")
+	p.reload()
+	readingAgrees(p, before)
+	p.click(`[name="context"]`)
+	readingAgrees(p, "--no-context")
+	p.screenshot("reading-10")
+}
+
+func TestReadingFits(t *testing.T) {
+	p := open(t, "view=reading&reading.cycles=4")
+	fits := func(axis string) {
+		t.Helper()
+		if !eval[bool](p, fmt.Sprintf(`[...document.querySelectorAll("main, .positions")].every((e) => e.scroll%s <= e.client%[1]s)`, axis)) {
+			t.Errorf("the page scrolls in %s", axis)
+		}
+	}
+	fits("Height")
+	fits("Width")
+	p.do(chromedp.EmulateViewport(1024, 700))
+	p.screenshot("reading-8")
+	fits("Height")
+	fits("Width")
+	p.do(chromedp.EmulateViewport(1366, 800))
+	p.click(`[name="large"]`)
+	p.screenshot("reading-9")
+	fits("Width")
+	p.click(`[name="large"]`)
+}
