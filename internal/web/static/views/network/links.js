@@ -28,7 +28,7 @@ const isOff = ({ pools }, { pool, state }) => !pools[pool].units.includes(state)
 
 /** Marks the end of a weight that counts while its unit is off. @param {Point} end @param {Point} towards */
 function Bubble(end, towards) {
-  const part = (radius + 7) / (Math.hypot(towards.x - end.x, towards.y - end.y) || 1);
+  const part = (radius + 12) / (Math.hypot(towards.x - end.x, towards.y - end.y) || 1);
   return html`<circle class="bubble" cx=${end.x + part * (towards.x - end.x)} cy=${end.y + part * (towards.y - end.y)} r="4.5" />`;
 }
 

@@ -128,7 +128,7 @@ export function View() {
           <section class="card goodness ${faded}">
             <h2>Goodness ${course && html`<output aria-live="off">${fixed(course.last.goodness, 2)}</output>
               ${" "}<small>after sweep ${course.last.sweep.toLocaleString("en")} (Eq 15)</small>`}</h2>
-            ${course && html`<${Trace} x=${course.recent.map(({ sweep }) => sweep)} compact xLabel="sweep" yLabel="goodness"
+            ${course && html`<${Trace} x=${course.recent.map(({ sweep }) => sweep)} compact="x" xLabel="sweep" yLabel="goodness"
               xRange=${course.last.sweep < 20 ? [0, 20] : undefined} lines=${[{ name: "", values: course.recent.map(({ goodness }) => goodness) }]} />`}
           </section>
         </div>
