@@ -7,11 +7,13 @@ import (
 	"net/http"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"settle.example/settle/internal/learn/show"
 	"settle.example/settle/learn"
+	"settle.example/settle/table"
 )
 
 type learningReply struct {
@@ -98,6 +100,16 @@ func TestPreviewGivesTypesOrWhyNot(t *testing.T) {
 	if got = post[preview](t, "table", request); got.Problem == nil || len(got.Columns) != 2 {
 		t.Errorf("%+v", got)
 	}
+	var book bytes.Buffer
+	if err := table.Write(&book, table.XLSX, slices.Values([][]any{{"x", "y"}, {1.5, "a"}, {2.25, "b"}})); err != nil {
+		t.Fatal(err)
+	}
+	request = object{"table": object{"name": "t.xlsx", "base64": book.Bytes()}, "kind": "mdl", "sheet": "1"}
+	if got = post[preview](t, "table", request); got.Rows != 2 || got.Columns[0].Cells[1] != "2.25" {
+		t.Errorf("%+v", got)
+	}
+	request["sheet"] = "absent"
+	refused(t, "table", request, "absent")
 	if all := decoded[[]learn.Rule](t, send(Handler(Options{}), http.MethodGet, "learners", "").Body.Bytes()); !reflect.DeepEqual(all, learn.Rules()) {
 		t.Errorf("the learners are %+v", all)
 	}

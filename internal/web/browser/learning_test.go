@@ -125,7 +125,7 @@ func TestLearningTakesTheUsersTable(t *testing.T) {
 	p.screenshot("learning-refused")
 	p.set("encoding", "windows-1252")
 	p.says(".data th", "<b>drink</b>")
-	p.click(`.reading [aria-label="Close"]`)
+	p.click(`.how-to-read [aria-label="Close"]`)
 	p.click(`[name="output-it's"]`)
 	p.set("type-__proto__", "ignore")
 	p.click(`[name="settings"]`)

@@ -64,7 +64,7 @@ export function ReadingOptions({ name, reading, onChange, onClose }) {
     value: String(reading[key] ?? ""),
     onChange: (/** @type {string} */ text) => onChange({ ...reading, [key]: text ? convert(text) : undefined }),
   });
-  return html`<div class="card toolbar reading" role="group" aria-label="How to read the file">
+  return html`<div class="card toolbar how-to-read" role="group" aria-label="How to read the file">
     <h2>How to read ${name}</h2>
     <${Select} ...${control("separator")} label="Separator" options=${orAuto({ ",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space" })} />
     <${Select} ...${control("decimal")} label="Decimal mark" options=${orAuto({ ".": "point", ",": "comma" })} />
