@@ -59,11 +59,13 @@ func modelAgrees(p *page, want *settle.Result) {
 		Variable string
 		State    int
 		Values   [6]float64
-	}](p, `[...document.querySelectorAll(".model-card .state:has(.network)")].map((row) => {
+	}](p, `[...document.querySelectorAll(".model-card .state:has(.mark)")].map((row) => {
 		const part = (name) => row.querySelector("." + name);
 		const track = part("track").getBBox();
 		const at = (name, share) => (part(name).getBBox().x + share * part(name).getBBox().width - track.x) / track.width;
-		const values = [+part("network").textContent, +part("exact").textContent, at("bar", 1), at("mark", 0.5), at("error", 0), at("error", 1)];
+		// From afar, a row's numbers are only in its tooltip.
+		const number = (name) => +(part(name)?.textContent ?? row.firstChild.textContent.match(name + " ([0-9.]+)")[1]);
+		const values = [number("network"), number("exact"), at("bar", 1), at("mark", 0.5), at("error", 0), at("error", 1)];
 		return {variable: row.parentElement.dataset.name, state: +row.dataset.state, values};
 	})`)
 	states := map[string][]settle.State{}
@@ -186,7 +188,7 @@ func TestModelSaysWhenItHasNotSettled(t *testing.T) {
 
 	eval[string](p, `location.hash = "view=model&work.source=cube&model.tolerance=0.00001"`)
 	p.says("footer code", "cube")
-	p.wait(".model-graph:not(.waiting)")
+	p.wait(`.model-verdict:has([name="stop"]) .sweeps`)
 	p.click(`[name="stop"]`)
 	p.says(".doubt", "You stopped it")
 	p.says("footer", "cut short")

@@ -15,8 +15,11 @@ import { intervalOf, likeliest } from "./run.js";
  * @property {boolean} selected
  * @property {boolean} found By the search.
  * @property {boolean} disputed By the chains.
- * @property {boolean} detailed Otherwise it is too small to read, or out of sight.
+ * @property {"full" | "brief" | "sketch"} detail A brief card has larger names and no numbers, and a sketch has only bars.
  */
+
+/** How much larger model.css makes the text of a brief card. */
+const [briefScale, briefHeadScale] = [18 / 13, 22 / 14];
 
 /** Whether the file's own evidence leaves the user none to give. @param {import("./plan.js").Variable} variable */
 export const isFixed = ({ observed, likelihood }) => observed !== undefined || likelihood !== undefined;
@@ -31,8 +34,11 @@ function spoken(belief) {
 }
 
 /** @param {Props} props @param {number} state @param {number} row @param {Belief | undefined} belief @param {string | undefined} clamped */
-function stateRow({ spot: { variable, width, barAt, barWidth }, selected }, state, row, belief, clamped) {
+function stateRow({ spot, selected, detail }, state, row, belief, clamped) {
+  const [{ variable, width }, full] = [spot, detail === "full"];
   const name = variable.states[state];
+  const barAt = full ? spot.barAt : Math.round(spot.barAt * briefScale);
+  const barWidth = full ? spot.barWidth : width - barAt - padding;
   const x = (/** @type {number} */ p) => (barAt + p * barWidth).toFixed(1);
   const share = clamped === undefined ? belief?.network : Number(clamped === name);
   const interval = intervalOf(belief);
@@ -40,26 +46,27 @@ function stateRow({ spot: { variable, width, barAt, barWidth }, selected }, stat
     role="button" aria-pressed=${clamped === name} aria-disabled=${isFixed(variable)} tabindex=${selected && row === 0 ? 0 : -1}>
     <title>${variable.name} = ${name}${spoken(belief)}</title>
     <rect class="hit" x="3" width=${width - 6} height=${rowHeight} rx="4" />
-    <text class="name" x=${padding} y="14.5">${shortened(name, rowFont, barAt - padding - 8)}</text>
+    <text class="name" x=${padding} y="14.5">${shortened(name, rowFont, spot.barAt - padding - 8)}</text>
     <rect class="track" x=${barAt} y="4" width=${barWidth} height="12" />
     <rect class="bar" x=${barAt} y="4" width=${((share ?? 0) * barWidth).toFixed(2)} height="12" />
     ${belief?.exact != null && html`<path class="mark" d="M${x(belief.exact)} 7l-4.5 -6.5h9z" />`}
     ${interval && html`<path class="error" d="M${x(interval[0])} 7v8m0 -4H${x(interval[1])}m0 -4v8" />`}
-    ${belief && html`<text class="network" x=${width - padding - numberWidth} y="14.5">${fixed(belief.network)}</text>`}
-    ${belief && html`<text class="exact" x=${width - padding} y="14.5">${fixed(belief.exact)}</text>`}
-    ${clamped === name && html`<text class="tick" x=${width - padding} y="14.5">✓ observed</text>`}
+    ${full && belief && html`<text class="network" x=${width - padding - numberWidth} y="14.5">${fixed(belief.network)}</text>`}
+    ${full && belief && html`<text class="exact" x=${width - padding} y="14.5">${fixed(belief.exact)}</text>`}
+    ${full && clamped === name && html`<text class="tick" x=${width - padding} y="14.5">✓ observed</text>`}
   </g>`;
 }
 
 /** @param {Props} props */
 function drawn(props) {
-  const { spot, index, seen, selected, found, disputed, detailed } = props;
+  const { spot, index, seen, selected, found, disputed, detail } = props;
   const { variable, width, height, rows, barAt, barWidth } = spot;
   const clamped = seen ?? variable.observed;
   const beliefs = matched(variable.states, clamped === undefined ? props.beliefs : undefined);
   const shown = likeliest(rows, clamped === undefined ? beliefs : variable.states.map((name) => ({ name, exact: Number(name === clamped) })));
-  const kinds = Object.entries({ observed: clamped !== undefined, hidden: variable.hidden, selected, found, disputed, sketch: !detailed });
+  const kinds = Object.entries({ observed: clamped !== undefined, hidden: variable.hidden, selected, found, disputed, [detail]: true });
   const tag = (isFixed(variable) && (variable.likelihood ? "weighed" : "in file")) || (disputed && "disputed") || (variable.hidden && "hidden");
+  const room = (width - 2 * padding - (tag ? tagWidth : 0)) / (detail === "brief" ? briefHeadScale : 1);
 
   const sketch = () => {
     const length = (/** @type {number} */ i) => (clamped === undefined ? (beliefs[i]?.network ?? 0) : Number(variable.states[i] === clamped));
@@ -70,7 +77,7 @@ function drawn(props) {
     <g class="head">
       <title>${variable.name}${variable.likelihood ? `: the file gives it the likelihoods ${variable.likelihood.join(", ")}` : ""}</title>
       <path d="M1.5 ${headHeight}V7.5q0 -6 6 -6H${width - 7.5}q6 0 6 6V${headHeight}z" />
-      <text class="title" x=${padding} y="18">${shortened(variable.name, headFont, width - 2 * padding - (tag ? tagWidth : 0))}</text>
+      <text class="title" x=${padding} y=${detail === "brief" ? 22 : 18}>${shortened(variable.name, headFont, room)}</text>
       ${tag && html`<text class="tag" x=${width - padding} y="18">${tag}</text>`}
     </g>
     ${shown.map((state, row) => stateRow(props, state, row, beliefs[state], clamped))}
@@ -80,7 +87,7 @@ function drawn(props) {
   return html`<g class="model-card ${kinds.flatMap(([kind, is]) => (is ? [kind] : [])).join(" ")}" data-index=${index} data-name=${variable.name}
     role="group" aria-label=${variable.name} transform="translate(${spot.x - width / 2} ${spot.y - height / 2})">
     <rect class="frame" width=${width} height=${height} rx="7" />
-    ${detailed ? whole() : sketch()}
+    ${detail === "sketch" ? sketch() : whole()}
   </g>`;
 }
 

@@ -1,4 +1,5 @@
 // One variable's estimates over the run, and the controls that replay it.
+import { useEffect, useState } from "preact/hooks";
 import { html } from "../../core/html.js";
 import { count, fixed, margin } from "../../core/numbers.js";
 import { observed, toggle } from "../../core/workspace.js";
@@ -28,10 +29,21 @@ function linesOf(course, traced, at) {
   ];
 }
 
+/**
+ * Draws a chart only once the bars have been painted, so that they answer a click first.
+ * @param {Parameters<typeof Trace>[0] & {held: boolean}} props
+ */
+function LateTrace(props) {
+  const [chart, setChart] = useState(() => html`<${Trace} ...${props} />`);
+  useEffect(() => void (props.held || setChart(html`<${Trace} ...${props} />`)), [props]);
+  return chart;
+}
+
 /** @param {{variable: Variable, beliefs: (Belief | undefined)[], traced: number[]}} props */
 function Numbers({ variable, beliefs, traced }) {
   const swatch = (/** @type {number} */ i) => ({ background: traced.includes(i) ? `var(--series-${traced.indexOf(i) + 1})` : "none" });
-  const listed = likeliest(mostListed, beliefs);
+  // The table is the chart's key too, so what is traced comes first in a long one.
+  const listed = [...new Set([...(beliefs.length > mostTraced ? traced : []), ...likeliest(mostListed, beliefs)])];
   return html`<div class="numbers" tabindex="0" role="group" aria-label="The numbers for ${variable.name}"><table>
     <thead><tr><th>state</th><th class="number">network</th><th class="number">error</th><th class="number">exact</th></tr></thead>
     <tbody>${listed.map((i) => html`<tr key=${i}>
@@ -55,9 +67,9 @@ function Observe({ variable: { name, states }, seen }) {
 
 /**
  * @param {{variable: Variable, evidence: Record<string, string>, moments: import("./run.js").Moment[], run: import("./run.js").Run,
- *   replay: import("./run.js").Replay}} props
+ *   replay: import("./run.js").Replay, waiting: boolean}} props
  */
-export function Course({ variable, evidence, moments, run, replay }) {
+export function Course({ variable, evidence, moments, run, replay, waiting }) {
   const { name, states } = variable;
   const seen = observed(evidence, name);
   const course = moments.map(({ beliefs }) => matched(states, beliefs.get(name)));
@@ -70,16 +82,16 @@ export function Course({ variable, evidence, moments, run, replay }) {
     : 'It is hidden, so it is sampled but not reported. Tick "Hidden too" to see it.';
   // A new range makes a new chart, so it grows in large steps while the run goes on.
   const length = Math.max(100, moments.at(-1)?.sweeps ?? 0);
-  const end = run.busy && !run.stale ? 10 ** Math.ceil(Math.log10(length)) : length;
+  const end = run.busy ? 10 ** Math.ceil(Math.log10(length)) : length;
   const still = run.busy || moments.length < 2;
 
   return html`<section class="card model-course" aria-label="The selected variable">
     <div><h2 title=${name}>${name}</h2>${!isFixed(variable) && html`<${Observe} variable=${variable} seen=${seen} />`}</div>
-    <div class="body ${run.stale ? "stale" : ""}">
+    <div class="body ${waiting ? "stale" : ""}">
       ${reason ? html`<p class="quiet">${reason} Click another variable's name to trace it.</p>` : final[0] && html`
         ${moments[0].sweeps > 0 && html`
-          <${Trace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xRange=${[1, end]}
-            xLabel="sweeps" yLabel="probability" />
+          <${LateTrace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xRange=${[1, end]}
+            held=${run.stale} xLabel="sweeps" yLabel="probability" />
           <small>Solid: network. Shaded: error. Dashed: exact.</small>`}
         <${Numbers} variable=${variable} beliefs=${course[replay.at]} traced=${traced} />`}
     </div>

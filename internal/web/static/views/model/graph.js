@@ -9,9 +9,9 @@ import { Card, isFixed } from "./card.js";
 /** @typedef {import("../../ui/stage.js").Area} Area */
 /** @typedef {import("./plan.js").Plan} Plan */
 
-/** In a model of more cards than this, only those that can be read are drawn in detail. */
+/** Numbers are slow to draw, so only those that can be read are. In a model of many cards, so are names. */
 const fewCards = 60;
-const readableScale = 0.42;
+const readableScale = 0.48;
 const tile = 300;
 
 /** The tiles in sight, as text, so that a small move changes nothing. @param {Area} seen @param {number} scale */
@@ -39,7 +39,6 @@ export function Graph({ plan, moment, evidence, selected, found, disputed, focus
   const chosen = spots.findIndex(({ variable }) => variable.name === selected);
   const arrows = useMemo(() => arrowsOf(plan, chosen), [plan, chosen]);
   const readingOrder = useMemo(() => spots.toSorted((a, b) => a.y - b.y || a.x - b.x), [plan]);
-  const all = whole || spots.length <= fewCards;
   const [left, top, right, bottom] = tiles.split(",").map(parseFloat);
 
   // The keyboard's next card may have no rows until it has been selected.
@@ -83,24 +82,26 @@ export function Graph({ plan, moment, evidence, selected, found, disputed, focus
     const inSight = spot.x > left && spot.x < right && spot.y > top && spot.y < bottom;
     return h(Card, {
       key: name, spot, index, beliefs: moment?.beliefs.get(name), seen: observed(evidence, name), selected: index === chosen,
-      found: found.has(name), disputed: disputed.includes(name), detailed: all || inSight || index === chosen,
+      found: found.has(name), disputed: disputed.includes(name), detail: whole || inSight ? "full" : spots.length <= fewCards || index === chosen ? "brief" : "sketch",
     });
   });
   return html`<${Stage} label="The model's variables" bounds=${plan.bounds} subject=${plan.subject} focus=${focus} drawing=${drawing}
-    onMove=${(/** @type {Area} */ seen, /** @type {number} */ scale) => spots.length > fewCards && setTiles(tilesOf(seen, scale))}>
+    onMove=${(/** @type {Area} */ seen, /** @type {number} */ scale) => setTiles(tilesOf(seen, scale))}>
     ${arrows}
     <g onClick=${onClick} onKeyDown=${onKeyDown}>${cards}</g>
-  <//>`;
+  <//>
+  <${Key} far=${tiles === ""} disputed=${disputed.length > 0} />`;
 }
 
-/** What the parts of a row mean. @param {{disputed: boolean}} props */
-export function Key({ disputed }) {
+/** What the parts of a row mean. @param {{far: boolean, disputed: boolean}} props */
+function Key({ far, disputed }) {
   const sign = (/** @type {unknown} */ shape) => html`<svg viewBox="0 0 22 14" aria-hidden="true">${shape}</svg>`;
   return html`<ul class="key model-key" aria-label="Key">
-    <li>${sign(html`<rect class="bar" y="1" width="22" height="12" />`)}network (first number)</li>
+    <li>${sign(html`<rect class="bar" y="1" width="22" height="12" />`)}network${!far && " (first number)"}</li>
     <li>${sign(html`<path class="error" d="M2 3v8m0 -4H20m0 -4v8" />`)}95% error bar</li>
-    <li>${sign(html`<path class="mark" d="M11 12l-6 -9h12z" />`)}exact (<em>second number</em>)</li>
+    <li>${sign(html`<path class="mark" d="M11 12l-6 -9h12z" />`)}exact${!far && html` (<em>second number</em>)`}</li>
     <li>${sign(html`<rect class="clamp" y="1" width="22" height="12" />`)}observed</li>
+    ${far && html`<li>Zoom in for numbers.</li>`}
     ${disputed && html`<li><b>disputed</b>: chains disagree</li>`}
   </ul>`;
 }

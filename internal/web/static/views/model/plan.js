@@ -27,15 +27,23 @@ const mostRows = 9;
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
 const family = getComputedStyle(document.documentElement).fontFamily;
 
+/** Measuring is slow, and every drawing of a card asks again. @type {Map<string, number>} */
+const widths = new Map();
+
 /** @param {string} text @param {string} font */
 function widthOf(text, font) {
-  ruler.font = `${font} ${family}`;
-  return ruler.measureText(text.slice(0, 100)).width;
+  const key = font + text;
+  if (!widths.has(key)) {
+    if (widths.size > 50_000) widths.clear();
+    ruler.font = `${font} ${family}`;
+    widths.set(key, ruler.measureText(text.slice(0, 100)).width);
+  }
+  return widths.get(key) ?? 0;
 }
 
 /** Cuts out the middle of a long name, since names often differ only at their ends. @param {string} text @param {string} font @param {number} room */
 export function shortened(text, font, room) {
-  if (text.length * 14 < room || widthOf(text, font) <= room) return text;
+  if (widthOf(text, font) <= room) return text;
   const letters = [...text];
   for (let kept = Math.min(letters.length - 1, 50); kept > 2; kept--) {
     const short = `${letters.slice(0, Math.ceil(kept * 0.6)).join("")}…${letters.slice(-Math.floor(kept * 0.4)).join("")}`;

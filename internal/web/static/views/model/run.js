@@ -51,7 +51,8 @@ export function useRun(body) {
   useLayoutEffect(() => {
     if (!body) return;
     const abandon = new AbortController();
-    const run = { ...idle, key, busy: true, stale: true, moments: state.moments, warnings: /** @type {string[]} */ ([]) };
+    let stop = idle.stop;
+    const run = { ...idle, key, busy: true, stale: true, moments: state.moments, stop: () => stop(), warnings: /** @type {string[]} */ ([]) };
     let [moments, frame] = [/** @type {Moment[]} */ ([]), 0];
     const show = (/** @type {Partial<Run>} */ change) => {
       cancelAnimationFrame(frame);
@@ -60,7 +61,7 @@ export function useRun(body) {
     show({});
     call("infer", body, {
       signal: abandon.signal,
-      started: (stop) => show({ stop }),
+      started: (end) => void (stop = end),
       warning: (warning) => run.warnings.push(warning),
       progress: (/** @type {Posterior} */ sofar) => {
         if (!sofar.variables.some(({ states }) => states[0].network != null)) return;

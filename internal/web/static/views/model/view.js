@@ -9,7 +9,7 @@ import { Problem } from "../../ui/messages.js";
 import { Editor } from "../editor/editor.js";
 import { Evidence, matches, Search, settings, Toolbar } from "./controls.js";
 import { Course } from "./course.js";
-import { Graph, Key } from "./graph.js";
+import { Graph } from "./graph.js";
 import { usePlan } from "./plan.js";
 import { useReplay, useRun } from "./run.js";
 import { Verdict } from "./verdict.js";
@@ -40,6 +40,17 @@ function useQuestion(outline) {
   };
 }
 
+/** Whether a wait has gone on long enough to show. Dimming the graph would slow a quick answer. @param {boolean} waiting */
+function useLongWait(waiting) {
+  const [long, setLong] = useState(false);
+  useLayoutEffect(() => {
+    if (!waiting) return setLong(false);
+    const timer = setTimeout(() => setLong(true), 200);
+    return () => clearTimeout(timer);
+  }, [waiting]);
+  return waiting && long;
+}
+
 export function View() {
   const [{ source, evidence }, now, described] = [work.use(), settings.use(), useOutline()];
   const [outline, stem] = [described.busy ? null : described.result, stemOf(source)];
@@ -47,6 +58,7 @@ export function View() {
   const run = useRun(described.error || (now.hidden && !outline) ? null : body);
   const replay = useReplay(run);
   const { plan, ready } = usePlan(outline, stem);
+  const waiting = useLongWait(run.stale || !ready);
   // Another model's numbers must not pass for this one's, even for a moment.
   const moments = plan?.subject === stem ? run.moments : [];
 
@@ -82,18 +94,17 @@ export function View() {
     <main aria-busy=${run.busy || !ready}>
       <${Toolbar} anyHidden=${!!plan?.outline.variables.some((v) => v.hidden)} />
       <div class="model-body">
-        <div class="model-graph ${run.stale || !ready ? "waiting" : ""}">
+        <div class="model-graph ${waiting ? "waiting" : ""}">
           <div class="model-above"><${Evidence} evidence=${evidence} /><${Search} names=${names} text=${text} onText=${setText} onFind=${find} /></div>
           ${plan ? html`<${Graph} plan=${plan} moment=${moments[replay.at]} evidence=${evidence} selected=${variable?.name} onSelect=${select}
             found=${new Set(matches(names, text))} disputed=${(!replay.past && run.result?.disputed) || []} focus=${focus} whole=${saving} drawing=${drawing} />`
           : html`<div class="stage blank">Laying out the graph…</div>`}
-          <${Key} disputed=${!!run.result?.disputed} />
         </div>
         <aside class="model-side ${now.editing ? "editing" : ""}">
           <${Verdict} run=${run} replay=${replay} />
           ${variable && (now.editing
             ? html`<div class="model-editor"><${Editor} outline=${plan?.outline} variable=${variable.name} onVariable=${select} /></div>`
-            : html`<${Course} variable=${variable} evidence=${evidence} moments=${moments} run=${run} replay=${replay} />`)}
+            : html`<${Course} variable=${variable} evidence=${evidence} moments=${moments} run=${run} replay=${replay} waiting=${waiting} />`)}
         </aside>
       </div>
     </main>
