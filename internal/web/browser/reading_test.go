@@ -151,7 +151,7 @@ func TestReadingOtherScripts(t *testing.T) {
 }
 
 func TestReadingFits(t *testing.T) {
-	p := open(t, "view=reading&reading.cycles=4")
+	p := open(t, "view=reading&reading.cycles=10")
 	fits := func(axis string) {
 		t.Helper()
 		if !eval[bool](p, fmt.Sprintf(`[...document.querySelectorAll("main, .positions")].every((e) => e.scroll%s <= e.client%[1]s)`, axis)) {

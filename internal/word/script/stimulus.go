@@ -216,7 +216,7 @@ func endsChange(r rune) bool { return r == '}' || between(r) }
 // takeBrace passes over the brace that opens changes. Where { is a symbol, as in
 // SAMPA, only a sign and a feature's name can tell the two apart.
 func (p *parser) takeBrace() bool {
-	if len(p.rest) > 2 && p.rest[0] == '{' && strings.Contains("-+?", p.rest[1:2]) {
+	if len(p.rest) > 2 && p.rest[0] == '{' && strings.ContainsAny(p.rest[1:2], "-+?") {
 		name := p.rest[2:]
 		if n := end(name, endsChange); n < len(name) && p.Fonts[0].feature(strings.ToLower(name[:n])) >= 0 {
 			p.rest = p.rest[1:]
