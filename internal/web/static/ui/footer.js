@@ -37,7 +37,7 @@ export function Footer({ command, note, exports }) {
     await Promise.resolve().then(chosen?.save).catch(report);
   };
   return html`<footer>
-    <div class="command"><code tabindex="0" aria-label="The same on the command line">${command}</code>${note && html`<small>${note}</small>`}</div>
+    <div class="command"><code tabindex="0" aria-label="The same on the command line">${command.split(/( )/).map((word) => html`<span>${word}</span>`)}</code>${note && html`<small>${note}</small>`}</div>
     <button onClick=${() => copy(command)}>${copied === command ? "Copied" : "Copy"}</button>
     <button class="link" data-link=${link} disabled=${!link} onClick=${() => link && copy(link)}
       title=${link ? "Copy a link to this state and seed" : "Only built-in examples fit in a link"}>${copied === link ? "Copied" : "Link"}</button>

@@ -1,2 +1,44 @@
-export const Tour = () => null;
-export const TourButton = () => null;
+// A guided tour. It borrows the views, and gives the user's work back when it ends.
+import { html } from "../../core/html.js";
+import { follow } from "../../core/link.js";
+import { Slice, slices } from "../../core/store.js";
+import { stops } from "./stops.js";
+
+const tour = new Slice("tour", { at: -1, before: /** @type {Record<string, object>} */ ({}) });
+
+/** @param {number} at */
+function go(at) {
+  follow(stops[at].link);
+  tour.set({ at });
+}
+
+function begin() {
+  const work = [...slices.values()].filter((slice) => slice.kept && slice !== tour);
+  tour.set({ before: Object.fromEntries(work.map((slice) => [slice.name, slice.value])) });
+  go(0);
+}
+
+function end() {
+  for (const [name, value] of Object.entries(tour.value.before)) slices.get(name)?.set(value);
+  tour.set(tour.initial);
+}
+
+export function TourButton() {
+  const touring = tour.use().at >= 0;
+  return html`<button name="tour" aria-pressed=${touring} title="The paper’s argument in ${stops.length} steps" onClick=${touring ? end : begin}>Tour</button>`;
+}
+
+export function Tour() {
+  const { at } = tour.use();
+  if (!stops[at]) return null;
+  const [{ title, says, task }, last] = [stops[at], at === stops.length - 1];
+  return html`<aside class="tour" aria-label="Tour">
+    <div aria-live="polite">
+      <p><span class="quiet">${at + 1} of ${stops.length}</span> <b>${title}.</b> ${says}</p>
+      <p><i>Try it.</i> ${task}</p>
+    </div>
+    <button name="tour-back" disabled=${at === 0} onClick=${() => go(at - 1)}>Back</button>
+    <button name="tour-next" class="primary" onClick=${last ? end : () => go(at + 1)}>${last ? "Finish" : "Next"}</button>
+    <button name="tour-end" class="plain" aria-label="End the tour" title="End the tour, and go back to your work" onClick=${end}>✕</button>
+  </aside>`;
+}
