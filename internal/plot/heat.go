@@ -40,7 +40,7 @@ func weightRow(layer rule.Layer) Row {
 		}
 	}
 	if h.limit > 0 {
-		caption += fmt.Sprintf(" Blue is %+.3g, white is 0, and orange is %+.3g.", -h.limit, h.limit)
+		caption += fmt.Sprintf(" Orange is %+.3g, white is 0, and blue is %+.3g.", -h.limit, h.limit)
 	} else {
 		caption, h.limit = caption+" All are 0.", 1
 	}
@@ -87,11 +87,11 @@ func (h heat) Plot(c draw.Canvas, p *gonum.Plot) {
 	}
 }
 
-// shade runs from blue at -1, through white, to orange at 1.
+// shade runs from orange at -1, through white, to blue at 1.
 func shade(level float64) color.NRGBA {
-	full := Colour(1)
+	full := Colour(0)
 	if level < 0 {
-		full = Colour(0)
+		full = Colour(1)
 	}
 	mix := func(channel uint8) uint8 { return 0xff - uint8(math.Abs(level)*float64(0xff-channel)) }
 	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}

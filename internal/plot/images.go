@@ -111,7 +111,7 @@ func (g Grid) layerRows(layer rule.Layer) (rows []Row) {
 		}
 	}
 	if limit > 0 {
-		caption += fmt.Sprintf(" Blue is %+.3g, white is 0, and orange is %+.3g.", -limit, limit)
+		caption += fmt.Sprintf(" Orange is %+.3g, white is 0, and blue is %+.3g.", -limit, limit)
 	} else {
 		caption, limit = caption+" All are 0.", 1
 	}

@@ -72,6 +72,6 @@ func barsFound(runs []barsRun) (found []float64, complete int) {
 func (run barsRun) picture(caption string) []plot.Row {
 	drawn := plot.Learning{Layers: []rule.Layer{rule.Layer(run.network.Layers()[0])}, Grid: plot.FindGrid(strings.Split(run.lines[0], ","))}
 	rows := drawn.Figure().Rows
-	rows[0].Caption = caption + ": each hidden unit's weights to the pixels. Orange is above 0, and blue below."
+	rows[0].Caption = caption + ": each hidden unit's weights to the pixels. Blue is above 0, and orange below."
 	return rows
 }
