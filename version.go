@@ -6,8 +6,12 @@ import (
 	"sync"
 )
 
-// Version returns this module's version as the Go tools recorded it, or "(devel)".
-func Version() string { return version() }
+// Version returns this module's version, as a release stamped it or the Go tools
+// recorded it, or else "(devel)".
+func Version() string { return cmp.Or(stamp, version()) }
+
+// stamp is set by the linker: see internal/release.
+var stamp string
 
 var version = sync.OnceValue(func() string {
 	const unknown = "(devel)"
