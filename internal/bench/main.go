@@ -42,7 +42,10 @@ var suites = []suite{
 	{"rbm", "Training a restricted Boltzmann machine, against scikit-learn", rbmSuite},
 	{"rows", "Training on many rows", rowsSuite},
 	{"tables", "Accuracy and training time on real tables, against scikit-learn", supervisedSuite},
+	{"optimality", "Audits, fits and the whole paper", optimalitySuite},
+	{"limits", "Refusing input past a limit, in 1 GB of memory", limitsSuite},
 	{"large", "Peak memory of annealing a large network", largeSuite},
+	{"growth", "Each command at ten times the usual size", growthSuite},
 }
 
 // bench holds the settings that all suites share.
@@ -130,7 +133,7 @@ func choose(names []string) ([]suite, error) {
 func usage() {
 	fmt.Fprint(os.Stderr, "Usage: go run ./internal/bench [flags] [SUITE]...\n\nSuites (default: all):\n")
 	for _, s := range suites {
-		fmt.Fprintf(os.Stderr, "  %-9s%s\n", s.name, s.title)
+		fmt.Fprintf(os.Stderr, "  %-12s%s\n", s.name, s.title)
 	}
 	fmt.Fprint(os.Stderr, "\nFlags:\n")
 	flag.PrintDefaults()
