@@ -94,3 +94,28 @@ func LogSumExp(values []float64) float64 {
 	}
 	return top + Log(sum)
 }
+
+// Logistic returns 1 / (1 + e^-x) (McClelland, Eq 10).
+func Logistic(x float64) float64 { return 1 / (1 + Exp(-x)) }
+
+// Softmax turns net inputs (McClelland, Eq 13) or goodnesses (Eq 17) into
+// probabilities in place, and returns them.
+func Softmax(values []float64, temperature float64) []float64 {
+	top := Max(values)
+	for i, v := range values {
+		values[i] = Exp((v - top) / temperature)
+	}
+	return Normalise(values)
+}
+
+// Normalise divides values by their sum in place, and returns them.
+func Normalise(values []float64) []float64 {
+	sum := 0.0
+	for _, v := range values {
+		sum += v
+	}
+	for i := range values {
+		values[i] /= sum
+	}
+	return values
+}
