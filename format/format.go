@@ -6,9 +6,6 @@ package format
 
 import (
 	"bytes"
-	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -19,16 +16,13 @@ import (
 
 	"settle.example/settle/internal/examples"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/model"
 )
 
-const (
-	// maxBytes limits a file, both as stored and unpacked.
-	maxBytes = 1 << 29
-	// stdinName stands for standard input in messages.
-	stdinName = "stdin"
-)
+// stdinName stands for standard input in messages.
+const stdinName = "stdin"
 
 // File is a model that has been read.
 type File struct {
@@ -46,9 +40,6 @@ func Open(nameOrPath string) (*File, error) {
 	info, err := os.Stat(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
 		return openExample(nameOrPath, err == nil)
-	}
-	if err == nil && info.Size() > maxBytes {
-		return nil, fault.At(tooLarge(maxBytes), nameOrPath, 0, 0)
 	}
 	f, err := os.Open(nameOrPath)
 	if err != nil {
@@ -74,7 +65,7 @@ func openExample(name string, isDir bool) (*File, error) {
 	// A directory that cannot be listed only costs a suggestion.
 	entries, _ := os.ReadDir(filepath.Dir(name))
 	for _, entry := range entries {
-		if byExtension(entry.Name()) != nil {
+		if byExtension(withoutTxt(entry.Name())) != nil {
 			near = append(near, entry.Name())
 		}
 	}
@@ -82,7 +73,7 @@ func openExample(name string, isDir bool) (*File, error) {
 		return nil, err.WithHint("did you mean %q?", dir+file)
 	}
 	for _, file := range near {
-		if stem(file) == filepath.Base(name) {
+		if base := filepath.Base(name); stem(file) == base || stem(withoutTxt(file)) == base {
 			return nil, err.WithHint("did you mean %q?", dir+file)
 		}
 	}
@@ -96,24 +87,23 @@ func openExample(name string, isDir bool) (*File, error) {
 // has none of its own. Its extension gives the format; failing that, the way
 // the text opens does.
 func Read(r io.Reader, name string) (*File, error) {
-	f, err := read(r, name, maxBytes)
+	f, err := read(r, name, text.MaxBytes)
 	return f, fault.At(err, name, 0, 0)
 }
 
 func read(r io.Reader, name string, limit int64) (*File, error) {
-	hash := sha256.New()
-	s, err := unpack(r, hash, limit)
+	s, err := text.Open(r, limit)
 	if err != nil {
 		return nil, err
 	}
-	g, warnings, err := parse(s, name)
-	if err = cmp.Or(s.err, err); err != nil {
+	g, warnings, err := parse(s, withoutTxt(name))
+	if err != nil {
 		return nil, err
 	}
 	if g.Name == "" || g.Name == "unknown" {
-		g.Name = strings.Map(printable, stem(name))
+		g.Name = strings.Map(printable, stem(withoutTxt(name)))
 	}
-	f := &File{Model: graph.Seal[model.Model](g), SHA256: hex.EncodeToString(hash.Sum(nil))}
+	f := &File{Model: graph.Seal[model.Model](g), SHA256: s.SHA256()}
 	for _, w := range warnings {
 		f.Warnings = append(f.Warnings, fault.At(w, name, 0, 0).Error())
 	}
@@ -128,8 +118,12 @@ func printable(r rune) rune {
 	return r
 }
 
-func tooLarge(limit int64) error {
-	return fault.New("the file holds more than the limit of %d MiB", limit>>20)
+// withoutTxt drops the ".txt" that Notepad puts after a format's own extension.
+func withoutTxt(name string) string {
+	if stem, extension := split(name); extension == ".txt" && byExtension(stem) != nil {
+		return stem
+	}
+	return name
 }
 
 // split returns a file's base name without extensions, and the extension that

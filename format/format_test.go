@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/saved"
 	"settle.example/settle/internal/testenv"
@@ -139,7 +140,7 @@ func TestLimitsInTheManual(t *testing.T) {
 		"Variables in a model": graph.MaxPools, "States of one variable": graph.MaxStates,
 		"Bytes in a name": graph.MaxNameBytes, "Variables in one table": graph.MaxScope,
 		"Entries in one table": graph.MaxTableEntries, "Entries in all tables": graph.MaxEntries,
-		"as unpacked": maxBytes >> 20,
+		"as unpacked": text.MaxBytes >> 20,
 	} {
 		if row := fmt.Sprintf("%s | %d ", what, limit); !strings.Contains(strings.ReplaceAll(string(page), ",", ""), row) {
 			t.Errorf("the page lacks %q", row)

@@ -13,6 +13,7 @@ import (
 	"settle.example/settle/internal/format/dot"
 	"settle.example/settle/internal/format/hugin"
 	"settle.example/settle/internal/format/pairs"
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/format/uai"
 	"settle.example/settle/internal/format/xdsl"
 	"settle.example/settle/internal/format/xmlbif"
@@ -43,11 +44,14 @@ var codecs = []codec{
 	{"Hugin", []string{".net", ".oobn"}, `(?:\s|%[^\n]*\n)*(?i:net\s*\{|(class|bnet|(discrete\s+)?node)\s+\w+\s*\{)`, hugin.Read, hugin.Write},
 	{"Graphviz", []string{".dot", ".gv"}, "", nil, dot.Write},
 	{"a saved network", []string{".json"}, `\{`, readSaved, writeSaved},
-	{"YAML", []string{".yaml", ".yml"}, `---|%YAML|(?i:` + strings.Join(yaml.Keys, "|") + `) *:`, yaml.Read, yaml.Write},
+	{byHand, []string{".yaml", ".yml"}, `---|%YAML|(?i:` + strings.Join(yaml.Keys, "|") + `) *:`, yaml.Read, yaml.Write},
 	{"UAI", []string{".uai"}, `(?:c\s[^\n]*\n\s*)*(?i:BAYES|MARKOV)\s`, uai.Read, uai.Write},
-	{qubo, []string{".qubo", ".coo"}, `(?:c\b[^\n]*\n\s*)*(?i:p\s+qubo\b|#\s*vartype)`, streamer(pairs.ReadQUBO).whole, pairs.WriteQUBO},
-	{edgeList, []string{".edges", ".edgelist", ".gset", ".mc", ".mtx", ".col", ".clq", ".dimacs"},
-		`(?:(?:c\b|%)[^\n]*\n\s*)*(?i:p\s+(?:edge|col)|\d+[ \t]+\d+(?:[ \t]+[-+.\d]\S*)*[ \t]*\n)`, streamer(pairs.ReadEdges).whole, nil},
+	{qubo, []string{".qubo", ".coo"}, `(?:c\b[^\n]*\n\s*)*"?(?i:p[\s,;]+qubo\b|#\s*vartype)`, streamer(pairs.ReadQUBO).whole, pairs.WriteQUBO},
+	{
+		edgeList, []string{".edges", ".edgelist", ".gset", ".mc", ".mtx", ".col", ".clq", ".dimacs"},
+		`(?:(?:c\b|%)[^\n]*\n\s*)*(?i:p[\s,;]+(?:edge|col)|[ \t",;]*\d+[ \t",;]+\d+(?:[ \t",;][^\n]*)?\n)|` + pairs.NamesOpening,
+		streamer(pairs.ReadEdges).whole, nil,
+	},
 }
 
 func readSaved(text []byte) (*graph.Graph, []*fault.Error, error) {
@@ -72,8 +76,8 @@ const comments = `(?:\s|(?:#|//)[^\n]*\n|/\*(?s:.*?)\*/)*`
 // prolog matches what may come before the root of an XML document.
 const prolog = `(?:<[?!](?s:.*?))?`
 
-// openingBytes is how far into a text its opening is looked for.
-const openingBytes = 1 << 16
+// tabular lists the extensions of edge lists that other files have too.
+var tabular = []string{".txt", ".csv", ".tsv", ".xlsx"}
 
 func choose(name string, text []byte) (*codec, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
@@ -81,6 +85,9 @@ func choose(name string, text []byte) (*codec, error) {
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, fault.New("the file is not text: it holds a zero byte").WithHint("save it as plain text, in UTF-8")
+	}
+	if bytes.HasPrefix(text, []byte(`{\rtf`)) {
+		return nil, fault.New("the file is rich text, from a word processor").WithHint("save it as plain text, in UTF-8")
 	}
 	if c := byExtension(name); c != nil {
 		if c.read == nil {
@@ -91,8 +98,7 @@ func choose(name string, text []byte) (*codec, error) {
 	if c := byOpening(text); c != nil {
 		return c, nil
 	}
-	// Gset's files end in .txt, but so may any other format's, which is why this comes last.
-	if _, extension := split(name); extension == ".txt" {
+	if _, extension := split(name); slices.Contains(tabular, extension) {
 		return byExtension(".edges"), nil
 	}
 	return nil, fault.New("cannot tell the format from the file's name or its first lines").
@@ -121,23 +127,38 @@ func byExtension(name string) *codec {
 }
 
 // byOpening compiles its patterns on each call, so that the usual run does not pay for them.
-func byOpening(text []byte) *codec {
+func byOpening(data []byte) *codec {
+	opening := text.PlainSpaces(data[:min(len(data), text.Opening)])
 	for i, c := range codecs {
-		if c.opening != "" && regexp.MustCompile(`^`+comments+`(?:`+c.opening+`)`).Match(text[:min(len(text), openingBytes)]) {
+		if c.opening != "" && regexp.MustCompile(`^`+comments+`(?:`+c.opening+`)`).MatchString(opening) {
 			return &codecs[i]
 		}
 	}
 	return nil
 }
 
-// explain adds a hint to the error for a text that seems to be in another format.
-func (c *codec) explain(err error, text []byte) error {
+// explain adds the likely cause to an error: a text that is in another format, or a slip on its line.
+func (c *codec) explain(err error, name string, data []byte) error {
 	known, ok := errors.AsType[*fault.Error](err)
 	if !ok {
 		return err
 	}
-	if other := byOpening(text); other != nil && other != c && known.Hint == "" {
+	other := byOpening(data)
+	switch {
+	case other != nil && other != c && known.Hint == "":
 		return known.WithHint("this looks like %s; if it is, give the file the extension %s", other.name, other.extensions[0])
+	case other == nil && byExtension(name) == nil:
+		known.Message = "read as " + c.name + ": " + known.Message
+	case streamers[c.name] == nil && c.extensions[0] != ".json":
+		number := 0
+		for line := range bytes.Lines(data) {
+			if number++; number == known.Line {
+				if slip := text.Slip(string(line)); slip != "" {
+					known.Hint = strings.TrimSuffix(slip+"; otherwise, "+known.Hint, "; otherwise, ")
+				}
+				break
+			}
+		}
 	}
 	return err
 }

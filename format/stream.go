@@ -1,20 +1,21 @@
 package format
 
 import (
-	"bufio"
 	"bytes"
-	"compress/gzip"
+	"context"
 	"errors"
 	"io"
-	"os"
+	"strings"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/format/pairs"
 	"settle.example/settle/internal/format/text"
+	"settle.example/settle/internal/format/yaml"
 	"settle.example/settle/internal/graph"
+	"settle.example/settle/table"
 )
 
-const edgeList, qubo = "an edge list", "a QUBO"
+const edgeList, qubo, byHand = "an edge list", "a QUBO", "YAML"
 
 // streamer reads a format whose text need not be held in memory. The size may be 0.
 type streamer func(r io.Reader, size int64) (*graph.Graph, []*fault.Error, error)
@@ -25,80 +26,70 @@ func (s streamer) whole(text []byte) (*graph.Graph, []*fault.Error, error) {
 	return s(bytes.NewReader(text), int64(len(text)))
 }
 
-// parse reads a source in the format that its name or its opening gives.
-func parse(s *source, name string) (*graph.Graph, []*fault.Error, error) {
-	buffer := bufio.NewReaderSize(s, openingBytes)
-	// The source keeps any error in reading, and a text that cannot be chosen or
-	// decoded by its opening is tried again whole.
-	data, _ := buffer.Peek(openingBytes)
-	data, _ = text.Decode(data)
-	if c, err := choose(name, data); err == nil && streamers[c.name] != nil {
-		g, warnings, err := streamers[c.name](text.NewReader(buffer), s.size)
-		return g, warnings, c.explain(err, data)
+// parse reads a source in the format that its name or its opening gives. What
+// the opening is enough to refuse is not read any further.
+func parse(s *text.Source, name string) (*graph.Graph, []*fault.Error, error) {
+	opening, _ := s.Peek(text.Opening) // An error comes again with the rest.
+	if bytes.HasPrefix(opening, []byte("PK\x03\x04")) && byExtension(name) == nil {
+		data, err := sheet(s, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		return parseText(data, ".xlsx")
 	}
-	all := bytes.NewBuffer(make([]byte, 0, s.size+bytes.MinRead))
-	if _, err := all.ReadFrom(buffer); err != nil {
-		return nil, nil, err
+	if opening, _ = text.Decode(opening); len(bytes.TrimSpace(opening)) > 0 {
+		switch c, err := choose(name, opening); {
+		case err != nil:
+			return nil, nil, err
+		case c.name == byHand && s.Size > yaml.MaxBytes:
+			return nil, nil, yaml.TooLarge()
+		case streamers[c.name] != nil:
+			g, warnings, err := streamers[c.name](text.NewReader(s), s.Size)
+			return g, warnings, c.explain(err, name, opening)
+		}
 	}
-	data, err := text.Decode(all.Bytes())
+	data, err := s.Text()
 	if err != nil {
 		return nil, nil, err
 	}
+	return parseText(data, name)
+}
+
+func parseText(data []byte, name string) (*graph.Graph, []*fault.Error, error) {
 	c, err := choose(name, data)
 	if err != nil {
 		return nil, nil, err
 	}
+	// Counting is far quicker than building as many variables as the limit allows.
+	if mark := declarations[c.extensions[0]]; mark != "" && len(data) > graph.MaxPools*len(mark) && bytes.Count(data, []byte(mark)) > graph.MaxPools {
+		return nil, nil, fault.New("there are more than the limit of %d variables", graph.MaxPools)
+	}
 	g, warnings, err := c.read(data)
-	return g, warnings, c.explain(err, data)
+	return g, warnings, c.explain(err, name, data)
 }
 
-// source is a file's bytes, up to a limit. It keeps the first failure in reading,
-// which says more than a parser's complaint about the text that it cut short.
-type source struct {
-	r      io.Reader
-	size   int64 // 0 if unknown.
-	limit  int64
-	count  int64
-	packed bool
-	err    error
-}
+// declarations holds what programs write once for each variable. The readers
+// enforce the limit for any other layout.
+var declarations = map[string]string{".bif": "\nvariable ", ".net": "\nnode "}
 
-func (s *source) Read(p []byte) (int, error) {
-	if s.err != nil {
-		return 0, s.err
+// sheet returns the cells of a workbook as text, with each row on the line of its number.
+func sheet(r io.Reader, name string) ([]byte, error) {
+	t, err := table.Read(context.Background(), r, name, table.Options{NoHeader: true})
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		// The table's own hints are about options that a model does not have.
+		return nil, known.WithHint("a model is plain text, or a workbook with an edge list on its only sheet")
+	} else if err != nil {
+		return nil, err
 	}
-	n, err := s.r.Read(p)
-	if s.count += int64(n); s.count > s.limit {
-		err = tooLarge(s.limit)
-	}
-	if err != nil && !errors.Is(err, io.EOF) {
-		return n, s.fail(err)
-	}
-	return n, err
-}
-
-func (s *source) fail(err error) error {
-	if _, ours := errors.AsType[*fault.Error](err); s.packed && !ours {
-		err = fault.New("the gzipped file is damaged or cut off: %v", err).WithHint("copy or download it again")
-	}
-	s.err = err
-	return err
-}
-
-// unpack copies the bytes as given to the hash. It tells gzip by the content,
-// since browsers unpack downloads without renaming them.
-func unpack(r io.Reader, hash io.Writer, limit int64) (*source, error) {
-	stored := bufio.NewReader(&source{r: io.TeeReader(r, hash), limit: limit})
-	s := &source{r: stored, limit: limit}
-	if magic, _ := stored.Peek(2); bytes.Equal(magic, []byte{0x1f, 0x8b}) {
-		zipped, err := gzip.NewReader(stored)
-		if s.r, s.packed = zipped, true; err != nil {
-			return nil, s.fail(err)
+	var data []byte
+	line := 1
+	for row := range t.Len() {
+		for ; line < t.Line(row); line++ {
+			data = append(data, '\n')
 		}
-	} else if f, ok := r.(*os.File); ok {
-		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
-			s.size = min(info.Size(), limit)
+		for _, column := range t.Columns {
+			data = append(append(data, strings.ReplaceAll(column.Text(row), "\n", " ")...), '\t')
 		}
 	}
-	return s, nil
+	return append(data, '\n'), nil
 }

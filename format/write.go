@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/emit"
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/model"
 )
@@ -47,10 +49,23 @@ func write(w io.Writer, m *model.Model, name string) ([]*fault.Error, error) {
 		zipper := gzip.NewWriter(w)
 		w, finish = zipper, zipper.Close
 	}
-	buffer := bufio.NewWriter(w)
+	buffer := bufio.NewWriter(&limited{w, text.MaxBytes})
 	warnings, err := c.write(buffer, graph.Of(m))
 	if err != nil {
 		return nil, err
 	}
 	return warnings, errors.Join(buffer.Flush(), finish())
+}
+
+// limited refuses to write a file too large to be read back.
+type limited struct {
+	w    io.Writer
+	room int
+}
+
+func (l *limited) Write(p []byte) (int, error) {
+	if l.room -= len(p); l.room < 0 {
+		return 0, emit.TooLong()
+	}
+	return l.w.Write(p)
 }

@@ -199,7 +199,7 @@ func TestYAMLBombs(t *testing.T) {
 		"units: " + strings.Repeat("[", 200) + strings.Repeat("]", 200): "deeper than the limit",
 		"units: " + strings.Repeat("[", 1e6):                            "depth",
 		"units:\n" + strings.Repeat("- ", 1e6):                          "depth",
-		"units: [a]" + strings.Repeat(" ", 1<<25):                       "at most 32 MiB",
+		"units: [a]" + strings.Repeat(" ", 1<<24):                       "at most 16 MiB",
 	} {
 		_, err := Read(strings.NewReader(text), "bomb.yaml")
 		wantError(t, err, want)

@@ -1,10 +1,6 @@
 package learn
 
 import (
-	"bufio"
-	"compress/gzip"
-	"crypto/sha256"
-	"encoding/hex"
 	"io"
 	"os"
 	"slices"
@@ -12,6 +8,7 @@ import (
 	"github.com/google/renameio/v2/maybe"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/stored"
@@ -21,9 +18,6 @@ import (
 // ErrNotModel matches, by errors.Is, the error that [Network.Model] and format.Open
 // give for a learned network that is not a model.
 var ErrNotModel = stored.ErrNotModel
-
-// maxBytes limits a saved network, once unpacked.
-const maxBytes = 1 << 29
 
 // Network is what was learned. It never changes, and is safe for concurrent use.
 type Network struct {
@@ -46,29 +40,19 @@ func Open(path string) (*Network, error) {
 
 // Read reads a saved network, which may be gzipped. The name serves for messages.
 func Read(r io.Reader, name string) (*Network, error) {
-	hash := sha256.New()
-	text, err := unpack(bufio.NewReader(io.TeeReader(r, hash)))
+	source, err := text.Open(r, text.MaxBytes)
 	if err != nil {
 		return nil, fault.At(err, name, 0, 0)
 	}
-	file, err := stored.Read(text)
+	content, err := source.Text()
 	if err != nil {
 		return nil, fault.At(err, name, 0, 0)
 	}
-	return &Network{*file, hex.EncodeToString(hash.Sum(nil))}, nil
-}
-
-func unpack(packed *bufio.Reader) (text []byte, err error) {
-	var r io.Reader = packed
-	if magic, _ := packed.Peek(2); string(magic) == "\x1f\x8b" {
-		if r, err = gzip.NewReader(packed); err != nil {
-			return nil, err
-		}
+	file, err := stored.Read(content)
+	if err != nil {
+		return nil, fault.At(err, name, 0, 0)
 	}
-	if text, err = io.ReadAll(io.LimitReader(r, maxBytes+1)); len(text) > maxBytes {
-		return nil, fault.New("the file holds more than the limit of %d MiB", maxBytes>>20)
-	}
-	return text, err
+	return &Network{*file, source.SHA256()}, nil
 }
 
 // Save writes the network to a file, as JSON. The file is replaced whole or not at all.
@@ -94,9 +78,6 @@ func (n *Network) Kind() string { return n.file.Kind }
 
 // SHA256 returns, in hexadecimal, the hash of the file that the network was read from, if any.
 func (n *Network) SHA256() string { return n.sha256 }
-
-// Shape describes the units and their connections in a few words.
-func (n *Network) Shape() string { return n.file.Network.Describe().Shape }
 
 // Columns returns the columns that the network knows, in the training table's order.
 func (n *Network) Columns() []Column { return columnsOf(n.file.Schema) }

@@ -5,6 +5,7 @@ package build
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,8 +33,9 @@ type Builder struct {
 
 	g       graph.Graph
 	index   map[string]int32
-	notes   []note        // One per pool.
-	tables  []graph.Table // The conditional tables; g.Tables holds the rest until the end.
+	notes   []note   // One per pool.
+	tables  []*Table // The conditional ones.
+	factors []*Table
 	entries int
 	wiring  wiring
 	renamed bool
@@ -114,9 +116,9 @@ func checkName(name string) string {
 	case name == "":
 		return "is empty"
 	case len(name) > graph.MaxNameBytes:
-		return "is too long"
+		return fmt.Sprintf("is too long: the limit is %d bytes", graph.MaxNameBytes)
 	case !utf8.ValidString(name) || strings.ContainsRune(name, utf8.RuneError):
-		return "is not UTF-8 text"
+		return "is not UTF-8 text: save the file in UTF-8"
 	case strings.ContainsFunc(name, unicode.IsControl):
 		return "holds a control character"
 	}
@@ -189,12 +191,19 @@ func (b *Builder) Graph() (*graph.Graph, error) {
 	if err := b.checkAcyclic(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(b.tables, func(s, t graph.Table) int {
-		return cmp.Compare(s.Scope[len(s.Scope)-1], t.Scope[len(t.Scope)-1])
+	slices.SortFunc(b.tables, func(s, t *Table) int {
+		return cmp.Compare(s.scope[len(s.scope)-1], t.scope[len(t.scope)-1])
 	})
 	g := b.g
 	g.Name = b.Name
-	g.Tables = slices.Concat(b.tables, g.Tables, b.wiredTables())
+	for _, t := range slices.Concat(b.tables, b.factors) {
+		table, err := t.layOut()
+		if err != nil {
+			return nil, err
+		}
+		g.Tables = append(g.Tables, table)
+	}
+	g.Tables = append(g.Tables, b.wiredTables()...)
 	if g.Biases != nil {
 		g.Biases = append(g.Biases, make([]float64, len(g.Pools)-len(g.Biases))...)
 	}

@@ -33,28 +33,38 @@ func (t *Table) SetNoisyMAX(order []int, parameters []float64) error {
 			draw[k] /= sum
 		}
 	}
-
-	// Each parent, from the last, multiplies the rows so far by its states.
-	rows := draws[states]
-	for _, pool := range slices.Backward(parents) {
+	start := 0
+	for _, pool := range parents {
 		size, name := b.g.Size(pool), b.g.Pools[pool].Name
-		states -= size
-		next, listed := make([]float64, size*len(rows)), make([]bool, size)
-		for i, state := range order[states:][:size] {
-			if state < 0 || state >= size || listed[state] {
+		for i, state := range slices.Sorted(slices.Values(order[start:][:size])) {
+			if state != i {
 				return b.Errorf("%s: the strengths of %q must list each of 0 to %d once", t, name, size-1)
 			}
-			listed[state] = true
-			for at := 0; at < len(rows); at += width {
-				firstOfTwo(next[state*len(rows)+at:], rows[at:][:width], draws[states+i])
-			}
 		}
-		if draws[states+size-1][width-1] != 1 {
+		if start += size; draws[start-1][width-1] != 1 {
 			return b.Errorf("%s: the last parameters of %q must be zeros and then a 1, since that state has no effect", t, name)
+		}
+	}
+	t.formula = func() []float64 { return t.noisyMAX(order, draws) }
+	return nil
+}
+
+func (t *Table) noisyMAX(order []int, draws [][]float64) []float64 {
+	// Each parent, from the last, multiplies the rows so far by its states.
+	start := len(order)
+	rows := draws[start]
+	for _, pool := range slices.Backward(t.scope[:len(t.scope)-1]) {
+		size := t.b.g.Size(pool)
+		start -= size
+		next := make([]float64, size*len(rows))
+		for i, state := range order[start:][:size] {
+			for at := 0; at < len(rows); at += t.width {
+				firstOfTwo(next[state*len(rows)+at:], rows[at:][:t.width], draws[start+i])
+			}
 		}
 		rows = next
 	}
-	return t.SetAll(rows)
+	return rows
 }
 
 // firstOfTwo gives the distribution of the lesser of two independent draws. It

@@ -42,15 +42,19 @@ func (b *Builder) NoisyOR(effect Unit, leak float64, causes []Cause) error {
 	if err != nil {
 		return err
 	}
+	t.formula = func() []float64 { return t.noisyOR(effect, leak, strengths) }
+	return t.Done()
+}
 
+func (t *Table) noisyOR(effect Unit, leak float64, strengths map[Unit]float64) []float64 {
 	// Each parent, from the last, multiplies the rows so far by its states. Both
 	// columns are carried, since 1 - P(no effect) would round a rare effect to zero.
 	on, off := int(effect.State), 1-int(effect.State)
-	values := make([]float64, len(t.logs))
+	values := make([]float64, 2*len(t.filled))
 	values[on], values[off] = leak, 1-leak
 	block := 2
-	for _, pool := range slices.Backward(t.scope[:len(parents)]) {
-		for state := b.g.Size(pool) - 1; state >= 0; state-- {
+	for _, pool := range slices.Backward(t.scope[:len(t.scope)-1]) {
+		for state := t.b.g.Size(pool) - 1; state >= 0; state-- {
 			strength := strengths[Unit{pool, int32(state)}]
 			to := values[state*block:]
 			for i := 0; i < block; i += 2 {
@@ -58,10 +62,7 @@ func (b *Builder) NoisyOR(effect Unit, leak float64, causes []Cause) error {
 				to[i+on], to[i+off] = present+float64(absent*strength), absent*(1-strength)
 			}
 		}
-		block *= b.g.Size(pool)
+		block *= t.b.g.Size(pool)
 	}
-	if err := t.SetAll(values); err != nil {
-		return err
-	}
-	return t.Done()
+	return values
 }

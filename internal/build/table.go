@@ -31,10 +31,15 @@ type Table struct {
 	conditional bool
 	line        int
 	width       int
-	logs        []float64
 	filled      []bool
-	fallback    []float64
 	warned      bool
+
+	// Until all of a model's tables are known to be within the limits, each
+	// keeps only what was given, and so takes no more memory than its text.
+	rows     []int32   // Those that were set, in that order,
+	logs     []float64 // and their entries.
+	fallback []float64
+	formula  func() []float64 // Gives all the values in standard order, if no row does.
 }
 
 // Conditional starts the table of P(child | parents).
@@ -97,20 +102,41 @@ func (b *Builder) newTable(variables []string, conditional bool) (*Table, error)
 	width := b.g.Size(scope[len(scope)-1])
 	return &Table{
 		b: b, scope: scope, conditional: conditional, line: b.Line,
-		width: width, logs: make([]float64, int(size)), filled: make([]bool, int(size)/width),
+		width: width, logs: make([]float64, 0, int(min(size, 256))), filled: make([]bool, int(size)/width),
 	}, nil
 }
 
 // reserve counts a table against the limits, or says which it would pass.
 func (b *Builder) reserve(size float64) (problem string) {
-	if size > graph.MaxTableEntries {
-		return fmt.Sprintf("would have %.12g entries; the limit is %d", size, graph.MaxTableEntries)
+	if problem = exceeds(b.entries, size); problem == "" {
+		b.entries += int(size)
 	}
-	if b.entries+int(size) > graph.MaxEntries {
+	return problem
+}
+
+func exceeds(entries int, size float64) (problem string) {
+	switch {
+	case size > graph.MaxTableEntries:
+		return fmt.Sprintf("would have %.12g entries; the limit is %d", size, graph.MaxTableEntries)
+	case entries+int(size) > graph.MaxEntries:
 		return fmt.Sprintf("takes the model past the limit of %d entries in all", graph.MaxEntries)
 	}
-	b.entries += int(size)
 	return ""
+}
+
+// Foresee adds a conditional table to a reader's own count of entries, as far as its
+// variables are declared, and refuses one past the limits.
+func (b *Builder) Foresee(entries int, variables []string) (int, error) {
+	size := 1.0
+	for _, name := range variables {
+		if pool, ok := b.index[name]; ok {
+			size *= float64(b.g.Size(pool))
+		}
+	}
+	if problem := exceeds(entries, size); problem != "" {
+		return 0, b.Errorf("%s %s", title(variables, true), problem)
+	}
+	return entries + int(size), nil
 }
 
 func title(variables []string, conditional bool) string {
@@ -173,7 +199,9 @@ func (t *Table) Set(row int, values []float64) error {
 		return t.b.Errorf("%s is given twice", t.rowName(row))
 	}
 	t.filled[row] = true
-	return t.convert(t.logs[row*t.width:][:t.width], values, row)
+	n := len(t.logs)
+	t.rows, t.logs = append(t.rows, int32(row)), slices.Grow(t.logs, t.width)[:n+t.width]
+	return t.convert(t.logs[n:], values, row)
 }
 
 // SetAll fills every row, from values in standard order.
@@ -181,6 +209,7 @@ func (t *Table) SetAll(values []float64) error {
 	if err := t.CheckLength(len(values)); err != nil {
 		return err
 	}
+	t.rows, t.logs = slices.Grow(t.rows, len(t.filled)), slices.Grow(t.logs, len(values))
 	for row := range t.filled {
 		if err := t.Set(row, values[row*t.width:][:t.width]); err != nil {
 			return err
@@ -191,8 +220,8 @@ func (t *Table) SetAll(values []float64) error {
 
 // CheckLength returns an error unless the table has n entries.
 func (t *Table) CheckLength(n int) error {
-	if n != len(t.logs) {
-		return t.b.Errorf("%s has %s, but needs %d", t, count(n, "number"), len(t.logs))
+	if size := len(t.filled) * t.width; n != size {
+		return t.b.Errorf("%s has %s, but needs %d", t, count(n, "number"), size)
 	}
 	return nil
 }
@@ -261,25 +290,41 @@ func (t *Table) check(values []float64, name func() string) (sum float64, err er
 func (t *Table) Done() error {
 	b := t.b
 	b.Line = t.line
-	for row, filled := range t.filled {
-		if filled {
-			continue
-		}
-		if t.fallback == nil {
-			return b.Errorf("%s is missing", t.rowName(row)).WithHint("list every row, or give a default one")
-		}
-		copy(t.logs[row*t.width:], t.fallback)
-	}
-	table := graph.NewTable(t.scope, t.logs)
+	complete := len(t.rows) == len(t.filled)
 	switch {
+	case !complete && t.fallback == nil && t.formula == nil:
+		return b.Errorf("%s is missing", t.rowName(slices.Index(t.filled, false))).WithHint("list every row, or give a default one")
 	case t.conditional:
-		b.tables = append(b.tables, table)
-	case num.Max(t.logs) == num.Never:
+		b.tables = append(b.tables, t)
+	case !slices.ContainsFunc(t.logs, possible) && (complete || !slices.ContainsFunc(t.fallback, possible)):
 		return b.Errorf("%s is all zeros, so no state is possible", t)
 	default:
-		b.g.Tables = append(b.g.Tables, table)
+		b.factors = append(b.factors, t)
 	}
 	return nil
+}
+
+func possible(log float64) bool { return log != num.Never }
+
+// layOut returns the whole table, in standard order. The Table is spent.
+func (t *Table) layOut() (graph.Table, error) {
+	if t.b.Line = t.line; t.formula != nil {
+		if err := t.SetAll(t.formula()); err != nil {
+			return graph.Table{}, err
+		}
+	}
+	logs := t.logs
+	if len(t.rows) < len(t.filled) || !slices.IsSorted(t.rows) {
+		if logs = slices.Repeat(t.fallback, len(t.filled)); t.fallback == nil {
+			logs = make([]float64, len(t.logs))
+		}
+		for i, row := range t.rows {
+			copy(logs[int(row)*t.width:], t.logs[i*t.width:][:t.width])
+		}
+	}
+	table := graph.NewTable(t.scope, logs)
+	*t = Table{}
+	return table, nil
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -3,14 +3,10 @@ package cli
 import (
 	"bytes"
 	"errors"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"settle.example/settle/format"
-	"settle.example/settle/internal/format/uai"
-	"settle.example/settle/internal/graph"
 )
 
 func newConvert() *cobra.Command {
@@ -56,20 +52,9 @@ func convert(cmd *cobra.Command, in, out string) error {
 	if err != nil {
 		return err
 	}
-	storeEvidence, err := prepareEvidence(cmd, m, out)
+	storeEvidence, err := prepareEvidence(cmd, m, in, out)
 	if err != nil {
 		return err
-	}
-	var beside *destination
-	evidence := uai.Evidence(graph.Of(m))
-	if evidence != nil && extension(out) == "uai" {
-		name := out[:strings.LastIndex(out, ".")]
-		if !strings.EqualFold(filepath.Ext(out), ".gz") {
-			name = out
-		}
-		if beside, err = newDestination(cmd, name+".evid", []string{in}); err != nil {
-			return err
-		}
 	}
 	if err := to.store(content.Bytes()); err != nil {
 		return err
@@ -80,12 +65,5 @@ func convert(cmd *cobra.Command, in, out string) error {
 	for _, warning := range warnings {
 		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
 	}
-	if beside == nil {
-		return nil
-	}
-	if err := beside.store(evidence); err != nil {
-		return err
-	}
-	say(cmd.ErrOrStderr(), "Wrote the observations to %s.", beside.name)
 	return nil
 }

@@ -19,13 +19,20 @@ import (
 
 const maxEvidenceBytes = 16 << 20
 
+// readEvidence reads a file, or standard input if the path is "-".
 func readEvidence(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, withoutPath(err)
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, withoutPath(err)
+		}
+		defer file.Close() //nolint:errcheck // It was only read.
 	}
-	defer file.Close() //nolint:errcheck // It was only read.
 	data, err := io.ReadAll(io.LimitReader(file, maxEvidenceBytes+1))
+	if len(data) == 0 && path == "-" {
+		return nil, fault.New("standard input holds no evidence").WithHint("it can serve for only one file")
+	}
 	if len(data) > maxEvidenceBytes {
 		return nil, fault.New("an evidence file may hold at most %d MiB", maxEvidenceBytes>>20)
 	}
@@ -47,13 +54,17 @@ func observeLines(m *model.Model, data []byte) (*model.Model, error) {
 	}
 	for i, line := range strings.Split(string(data), "\n") {
 		line = strings.TrimSpace(line)
-		switch {
-		case line == "" || line[0] == '#':
+		switch tidy := tidied(line); {
+		case tidy == "" || tidy[0] == '#':
 			continue
 		case !strings.Contains(line, "="):
 			err = fault.New("expected VAR=STATE, not %.60q", line).WithHint("write one observation a line; a comment starts with #")
 		default:
-			m, err = observe(m, line)
+			// Names are tried as typed first, since they may hold anything.
+			before := m
+			if m, err = observe(before, line); err != nil && tidy != line {
+				m, err = observe(before, tidy)
+			}
 		}
 		if err != nil {
 			return nil, fault.At(err, "", i+1, 0)
@@ -62,15 +73,25 @@ func observeLines(m *model.Model, data []byte) (*model.Model, error) {
 	return m, nil
 }
 
+// tidied undoes what a word processor or a spreadsheet does to a line: its own
+// spaces and quotation marks, empty cells after it, and quotes around it all.
+func tidied(line string) string {
+	line = strings.Trim(text.Plain(line), " \t,;")
+	if strings.Count(line, `"`) == 2 {
+		return bare(line)
+	}
+	return line
+}
+
 // unusedEvidence returns the name of a file beside a UAI model that may hold
 // observations for it, or "".
 func unusedEvidence(name string) string {
-	name = strings.TrimSuffix(name, ".gz")
+	name = withoutExtension(withoutExtension(name, ".gz"), ".txt")
 	extension := filepath.Ext(name)
 	if !strings.EqualFold(extension, ".uai") {
 		return ""
 	}
-	for _, path := range []string{name + ".evid", strings.TrimSuffix(name, extension) + ".evid"} {
+	for _, path := range []string{name + ".evid", name + ".evid.txt", strings.TrimSuffix(name, extension) + ".evid"} {
 		// Every observation takes at least "1 0 0"; a file that says "0" is not worth a word.
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() >= 5 {
 			return path
@@ -81,13 +102,13 @@ func unusedEvidence(name string) string {
 
 // prepareEvidence checks the place of the evidence file that goes with a model
 // being written as UAI, and returns the step that writes it, if one is needed.
-func prepareEvidence(cmd *cobra.Command, m *model.Model, name string) (store func() error, err error) {
-	name = strings.TrimSuffix(name, ".gz")
+func prepareEvidence(cmd *cobra.Command, m *model.Model, source, name string) (store func() error, err error) {
+	name = withoutExtension(name, ".gz")
 	evidence := uai.Evidence(graph.Of(m))
 	if evidence == nil || !strings.EqualFold(filepath.Ext(name), ".uai") {
 		return func() error { return nil }, nil
 	}
-	to, err := newDestination(cmd, name+".evid", nil)
+	to, err := newDestination(cmd, name+".evid", []string{source})
 	if err != nil {
 		return nil, err
 	}
@@ -98,6 +119,13 @@ func prepareEvidence(cmd *cobra.Command, m *model.Model, name string) (store fun
 		say(cmd.ErrOrStderr(), "Saved the evidence to %s.", to.name)
 		return nil
 	}, nil
+}
+
+func withoutExtension(name, extension string) string {
+	if own := filepath.Ext(name); strings.EqualFold(own, extension) {
+		return strings.TrimSuffix(name, own)
+	}
+	return name
 }
 
 // withoutPath returns the cause of a file error, for a message that names the file itself.

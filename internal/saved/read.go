@@ -14,6 +14,9 @@ import (
 // without a file name. Memory grows in proportion to the length of data.
 func Read(data []byte) (*graph.Graph, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	if err := checkCounts(data); err != nil {
+		return nil, err
+	}
 	if err := checkHeader(data); err != nil {
 		return nil, err
 	}
@@ -33,7 +36,23 @@ func Read(data []byte) (*graph.Graph, error) {
 
 const damaged = "the file is damaged or was edited; save the network again"
 
-// checkHeader comes first, since a later version may lay out the rest otherwise.
+// checkCounts finds too many pools or states far sooner than decoding would. What
+// another layout hides from it is found by check.
+func checkCounts(data []byte) error {
+	pools := -1
+	for part := range bytes.SplitSeq(data, []byte(`"states":`)) {
+		list, _, _ := bytes.Cut(part, []byte("]"))
+		switch pools++; {
+		case pools > graph.MaxPools:
+			return fault.New("there are more than the limit of %d pools", graph.MaxPools)
+		case bytes.Count(list, []byte(`",`)) >= graph.MaxStates:
+			return fault.New("a pool has more than the limit of %d states", graph.MaxStates)
+		}
+	}
+	return nil
+}
+
+// checkHeader comes before decoding, since a later version may lay out the rest otherwise.
 func checkHeader(data []byte) error {
 	var h header
 	if err := json.Unmarshal(data, &h); err != nil {

@@ -175,6 +175,9 @@ func (s *scanner) list(ends *charset) (names []string, whole string, err error) 
 			flush()
 		default:
 			name := s.name(ends)
+			if text.Curly(name) {
+				return nil, "", s.errorf("%.40q starts with a curly quotation mark", name)
+			}
 			if name == "" {
 				flush()
 				if commas || len(s.words) < 2 {

@@ -20,6 +20,9 @@ func Write(w *bufio.Writer, g *graph.Graph) ([]*fault.Error, error) {
 	if err != nil {
 		return nil, err
 	}
+	if leastBytes(g) > text.MaxBytes {
+		return nil, emit.TooLong()
+	}
 	var quoted []string
 	noteAndSpell := func(name string) string {
 		spelled := spell(name)
@@ -60,10 +63,27 @@ func Write(w *bufio.Writer, g *graph.Graph) ([]*fault.Error, error) {
 	return warnings, nil
 }
 
+// leastBytes is about what the labels of the rows take, which outgrow the entries in a table of many parents.
+func leastBytes(g *graph.Graph) (total float64) {
+	labels := make([]float64, len(g.Pools))
+	for i, p := range g.Pools {
+		for _, state := range p.States {
+			labels[i] += float64(len(state)+len(", ")) / float64(len(p.States))
+		}
+	}
+	for _, t := range g.Tables {
+		last := len(t.Scope) - 1
+		for _, parent := range t.Scope[:last] {
+			total += labels[parent] * float64(t.Len()/g.Size(t.Scope[last]))
+		}
+	}
+	return total
+}
+
 // spell quotes a name only where it must, since few readers know quotation marks.
 func spell(name string) string {
 	if strings.ContainsAny(name, `{}(),;|"`) || strings.ContainsFunc(name, unicode.IsSpace) ||
-		strings.Contains(name, "//") || strings.Contains(name, "/*") {
+		strings.Contains(name, "//") || strings.Contains(name, "/*") || text.Curly(name) {
 		return text.Quote(name)
 	}
 	return name

@@ -9,9 +9,30 @@ import (
 	"strings"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/num"
 )
+
+// MaxEntries limits a file in which every entry is spelled out, to about what can be read back.
+const MaxEntries = 1 << 24
+
+// CheckEntries refuses a model whose tables are too large to spell out.
+func CheckEntries(g *graph.Graph, format string) error {
+	entries := 0
+	for i := range g.Tables {
+		entries += g.Tables[i].Len()
+	}
+	if entries > MaxEntries {
+		return fault.New("as %s, the model would have %d entries; the limit is %d", format, entries, MaxEntries)
+	}
+	return nil
+}
+
+// TooLong is the error for a file that could not be read back.
+func TooLong() error {
+	return fault.New("the file would hold more than the limit of %d MiB", text.MaxBytes>>20)
+}
 
 // Conditionals returns the table of each pool, for a format that holds a
 // Bayesian network and nothing else. It warns of the rest.
@@ -19,6 +40,9 @@ func Conditionals(g *graph.Graph, format string) ([]*graph.Table, []*fault.Error
 	if g.Kind != graph.Bayesian {
 		return nil, nil, fault.New("%s holds only Bayesian networks, and this model has undirected weights", format).
 			WithHint("write it as .yaml, .uai or .json")
+	}
+	if err := CheckEntries(g, format); err != nil {
+		return nil, nil, err
 	}
 	tables := make([]*graph.Table, len(g.Pools))
 	for i := range g.Tables {

@@ -25,6 +25,7 @@ type reader struct {
 	names      []string // Of each node, which until the end goes by its identifier.
 	potentials []potential
 	networks   int
+	entries    int // Of the potentials so far.
 }
 
 // potential is a table that waits until all nodes are declared.
@@ -194,6 +195,10 @@ func (r *reader) potential(line int) (err error) {
 		}
 	}
 	if err := r.expect(')'); err != nil {
+		return err
+	}
+	// A table that is too large is refused before its numbers are read, if its nodes came first.
+	if r.entries, err = r.b.Foresee(r.entries, append(slices.Clip(p.parents), p.child)); err != nil {
 		return err
 	}
 	expressions := false

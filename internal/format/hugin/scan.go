@@ -134,11 +134,19 @@ func (s *scanner) items(visit func() error) error {
 
 // names reads a list of strings, or of bare words, which pyAgrum writes.
 func (s *scanner) names() (names []string, err error) {
+	// Counting first refuses a list that is too long before any of it is kept.
+	ahead, count := *s, 0
+	err = ahead.items(func() error {
+		if count++; count > graph.MaxStates {
+			return ahead.errorf("the list is longer than the limit of %d", graph.MaxStates)
+		}
+		return nil
+	})
+	if count > graph.MaxStates {
+		return nil, err
+	}
 	err = s.items(func() error {
-		switch {
-		case len(names) > graph.MaxStates:
-			return s.errorf("the list is longer than the limit of %d", graph.MaxStates)
-		case s.kind == word && strings.ContainsAny(s.value, ",'“”"):
+		if s.kind == word && strings.ContainsAny(s.value, ",'“”") {
 			return s.unexpected(`a name in plain quotation marks`).WithHint(`write a list like ("yes" "no")`)
 		}
 		names = append(names, strings.Clone(s.value))

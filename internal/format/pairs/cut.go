@@ -25,6 +25,9 @@ func ReadEdges(r io.Reader, size int64) (*graph.Graph, []*fault.Error, error) {
 		return nil, nil, err
 	}
 	guessed := e.doubtful && len(l.fields) == 2
+	if err := e.checkUnits(); err != nil && !guessed {
+		return nil, nil, err
+	}
 	err := e.read(l, "e", func(i, j int) error {
 		if i != j {
 			return nil
@@ -51,7 +54,7 @@ func (e *edgeReader) comment(l *lines, line string) {
 	if vartype.MatchString(line) {
 		l.fail(l.errorf("a vartype marks a QUBO or an Ising model, not an edge list").WithHint("give the file the extension .qubo"))
 	}
-	if words[0] != "%%matrixmarket" {
+	if len(words) == 0 || words[0] != "%%matrixmarket" {
 		return
 	}
 	e.matrixMarket = true
@@ -61,7 +64,7 @@ func (e *edgeReader) comment(l *lines, line string) {
 }
 
 func (e *edgeReader) readHeader(l *lines) error {
-	l.skipColumnNames()
+	named := l.skipColumnNames()
 	counts := func(units, lines int) {
 		e.header = header{l.number, l.whole(units, "the number of vertices"), l.whole(lines, "the number of edges")}
 	}
@@ -80,6 +83,12 @@ func (e *edgeReader) readHeader(l *lines) error {
 			return l.errorf(`expected the size of a square matrix, "ROWS COLUMNS ENTRIES", not %.60q`, l.text())
 		}
 		counts(0, 2)
+	case named > 0 && len(l.fields) == named:
+		e.columns = named
+		return nil
+	case named > 0:
+		return l.errorf("%d columns are named, but the line %.60q fills %d", named, l.text(), len(l.fields)).
+			WithHint("fill every cell, and leave out any column of row numbers")
 	case len(l.fields) == 1:
 		return l.errorf(`expected "VERTICES EDGES" or an edge, not %.60q`, l.text()).
 			WithHint("start a title with #; an OR-Library QUBO, which opens with its count of problems, needs the extension .qubo")
@@ -89,8 +98,10 @@ func (e *edgeReader) readHeader(l *lines) error {
 	default:
 		return nil
 	}
-	l.next()
-	l.skipColumnNames()
+	if l.next(); l.isColumnNames() {
+		e.columns, e.doubtful = len(l.fields), false
+		l.next()
+	}
 	return l.err
 }
 

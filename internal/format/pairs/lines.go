@@ -10,6 +10,7 @@ import (
 	"io"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/fault"
@@ -32,6 +33,8 @@ type lines struct {
 	fields  [][]byte // Nil at the end, or after an error.
 	space   [maxFields][]byte
 	err     error
+
+	decimals decimals
 }
 
 // newLines returns lines that stand at the first one.
@@ -50,10 +53,24 @@ func (l *lines) next() {
 		l.number++
 		l.offset += int64(len(line)) + 1
 		fields, mixed := split(line, l.space[:0])
+		if !ascii(line) {
+			line = []byte(text.Plain(string(line)))
+			fields, mixed = split(line, l.space[:0])
+		}
+		if l.decimals.point == 0 && len(fields) == 3 && !mixed && bytes.IndexByte(fields[2], '.') >= 0 {
+			l.decimals.point = l.number
+		}
+		if len(fields) == 4 && bytes.IndexByte(line, ',') >= 0 {
+			l.decimalComma(line)
+			fields, mixed = split(line, l.space[:0])
+		}
 		switch {
+		case len(fields) < 3 && failedCell(line) != nil:
+			l.err = l.errorf("a cell holds the spreadsheet's error %s", failedCell(line)).WithHint("mend its formula, or delete the row")
 		case len(fields) == 0 && !bytes.ContainsAny(line, "#%"):
 		case len(fields) == 0 || len(fields[0]) == 1 && fields[0][0]|0x20 == 'c':
-			l.comment(l, l.text())
+			// A spreadsheet may have put the comment in a cell.
+			l.comment(l, strings.TrimSpace(strings.Trim(string(line), " \t,;\"")))
 		case mixed && fields[0][0] <= '9':
 			l.err = l.errorf("the line %.60q has a comma inside a number, or mixes separators", line).
 				WithHint("write 1234.5, with a point and no thousands separator")
@@ -62,13 +79,20 @@ func (l *lines) next() {
 			return
 		}
 	}
-	if l.err == nil {
-		l.err = l.scanner.Err()
-	}
+	l.fail(l.scanner.Err())
+	l.fail(l.decimals.check())
 	if errors.Is(l.err, bufio.ErrTooLong) {
 		l.number++
 		l.err = l.errorf("the line is longer than the limit of %d bytes", maxLineBytes)
 	}
+}
+
+func ascii(line []byte) bool {
+	var all byte
+	for _, c := range line {
+		all |= c
+	}
+	return all < utf8.RuneSelf
 }
 
 const (
@@ -173,19 +197,4 @@ func (l *lines) weight(word []byte) float64 {
 		l.fail(l.errorf("the weight %v is beyond the limit of ±%v", x, build.MaxWeight))
 	}
 	return x
-}
-
-// skipColumnNames passes a line such as "source,target,weight". Names that it does
-// not know might stand for another order, so they are left to be refused.
-func (l *lines) skipColumnNames() {
-	const ends, weights = " i j u v from to source target src dst node1 node2 row col column ", " w q weight value bias "
-	if len(l.fields) < 2 || len(l.fields) > 3 {
-		return
-	}
-	for i, field := range l.fields {
-		if !strings.Contains([]string{ends, ends, weights}[i], " "+strings.ToLower(string(field))+" ") {
-			return
-		}
-	}
-	l.next()
 }

@@ -1,7 +1,6 @@
 package pairs
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
@@ -14,6 +13,13 @@ type header struct {
 	line  int // 0 if there is no header.
 	units int
 	lines int
+}
+
+func (h header) checkUnits() error {
+	if h.line > 0 && (h.units == 0 || h.units > graph.MaxPools) {
+		return errorAt(h.line, "the header gives %d variables, but there must be from 1 to %d", h.units, graph.MaxPools)
+	}
+	return nil
 }
 
 // list holds a file's lines "i j w", as they were written.
@@ -107,8 +113,8 @@ func (s *list) pools(first int) ([]graph.Pool, error) {
 	if s.line == 0 {
 		return s.mentioned()
 	}
-	if s.units == 0 || s.units > graph.MaxPools {
-		return nil, errorAt(s.line, "the header gives %d variables, but there must be from 1 to %d", s.units, graph.MaxPools)
+	if err := s.checkUnits(); err != nil {
+		return nil, err
 	}
 	if last := first + s.units - 1; len(s.entries) > 0 && (s.low < first || s.high > last) {
 		number, line := s.high, s.highLine
@@ -129,16 +135,13 @@ func (s *list) mentioned() ([]graph.Pool, error) {
 	if len(s.entries) == 0 {
 		return nil, fault.New("the file has no lines of weights")
 	}
-	index := map[int32]int32{}
-	for _, e := range s.entries {
-		index[e.A], index[e.B] = 0, 0
-		if len(index) > graph.MaxPools {
-			return nil, fault.New("there are more than the limit of %d variables", graph.MaxPools)
-		}
+	numbers := s.distinct()
+	if len(numbers) > graph.MaxPools {
+		return nil, fault.New("there are more than the limit of %d variables", graph.MaxPools)
 	}
-	numbers := slices.Sorted(maps.Keys(index))
 	rank := func(number int32) int32 { return number - int32(s.low) }
 	if gaps := len(numbers) <= s.high-s.low; gaps {
+		index := make(map[int32]int32, len(numbers))
 		for i, number := range numbers {
 			index[number] = int32(i)
 		}
@@ -148,6 +151,28 @@ func (s *list) mentioned() ([]graph.Pool, error) {
 		s.entries[i].A, s.entries[i].B = rank(e.A), rank(e.B)
 	}
 	return numbered(len(numbers), func(i int) int { return int(numbers[i]) }), nil
+}
+
+// distinct returns the units' numbers in order.
+func (s *list) distinct() (numbers []int32) {
+	// Unless the numbers are few and far between, a mark for each saves sorting the repeats.
+	var seen []bool
+	if s.high-s.low < 8*len(s.entries) {
+		seen = make([]bool, s.high-s.low+1)
+	}
+	for _, e := range s.entries {
+		for _, number := range [2]int32{e.A, e.B} {
+			if seen != nil {
+				if seen[int(number)-s.low] {
+					continue
+				}
+				seen[int(number)-s.low] = true
+			}
+			numbers = append(numbers, number)
+		}
+	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }
 
 func numbered(n int, number func(int) int) []graph.Pool {

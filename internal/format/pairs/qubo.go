@@ -33,6 +33,9 @@ func ReadQUBO(r io.Reader, size int64) (*graph.Graph, []*fault.Error, error) {
 	if err := q.readHeader(l); err != nil {
 		return nil, nil, err
 	}
+	if err := q.checkUnits(); err != nil {
+		return nil, nil, err
+	}
 	diagonal := 0
 	err := q.read(l, "", func(i, j int) error {
 		if i == j {
@@ -69,7 +72,9 @@ func (q *quboReader) comment(l *lines, line string) {
 }
 
 func (q *quboReader) readHeader(l *lines) error {
-	l.skipColumnNames()
+	if l.skipColumnNames() == 2 {
+		l.fail(l.errorf("only two columns are named, but a QUBO needs a third, of weights"))
+	}
 	switch {
 	case l.is(0, "p"):
 		if len(l.fields) != 6 || !l.is(1, "qubo") {

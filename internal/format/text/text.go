@@ -16,7 +16,11 @@ import (
 // Decode follows and removes a UTF-8 or UTF-16 byte-order mark, and ends every
 // line with a line feed. Without a mark, other bytes are left as they are.
 func Decode(data []byte) ([]byte, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	var err error
+	// Every mark starts beyond ASCII, and most files are spared a copy.
+	if len(data) > 0 && data[0] >= 0x80 {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
@@ -40,8 +44,8 @@ var (
 	errSmall  = errors.New("is too small a number to tell from zero")
 )
 
-// Number parses a decimal number, such as .5 or 9.0465E-005. It refuses one that
-// would round to zero, since zero means impossible.
+// Number parses a decimal number, such as .5 or 9.0465E-005, with any minus sign. It
+// refuses one that would round to zero, since zero means impossible.
 func Number(word string) (float64, error) {
 	if x, ok := shortDecimal(word); ok {
 		return x, nil
@@ -49,6 +53,9 @@ func Number(word string) (float64, error) {
 	for i := range len(word) {
 		// ParseFloat alone would take inf, nan, 0x1p3 and 1_0.
 		if c := word[i]; c > '9' && c != 'e' && c != 'E' {
+			if plain := minuses.Replace(word); plain != word {
+				return Number(plain)
+			}
 			return 0, errSyntax
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/emit"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/num"
 )
@@ -15,11 +16,15 @@ import (
 const (
 	// largestLog is the largest log whose exponential, or its reciprocal, keeps full precision.
 	largestLog = 700
-	maxFactors = 1 << 24
+	// maxFactors is as many pairs of binary units as emit.MaxEntries has room for.
+	maxFactors = 1 << 22
 )
 
 // Write writes a network. Its observations go in another file: see [Evidence].
 func Write(w *bufio.Writer, g *graph.Graph) ([]*fault.Error, error) {
+	if err := emit.CheckEntries(g, "UAI"); err != nil {
+		return nil, err
+	}
 	tables, err := factors(g)
 	if err != nil {
 		return nil, err
@@ -59,7 +64,7 @@ func counted[T int | int32](numbers []T, afterCount string) []byte {
 // factors returns all of g's weights as tables whose entries can be written without
 // their logs. One that would overflow becomes several equal ones, whose product it is.
 func factors(g *graph.Graph) ([]graph.Table, error) {
-	tooLarge := fault.New("as UAI, the model would pass the limit of %d factors or %d entries", maxFactors, graph.MaxEntries).
+	tooLarge := fault.New("as UAI, the model would pass the limit of %d factors or %d entries", maxFactors, emit.MaxEntries).
 		WithHint("UAI holds weights and not their logs, so scale huge logs down, or save the network as .json")
 	if g.TableCount() > maxFactors {
 		return nil, tooLarge
@@ -88,7 +93,7 @@ func factors(g *graph.Graph) ([]graph.Table, error) {
 				copies = max(copies, math.Ceil(math.Abs(log)/largestLog))
 			}
 		}
-		if entries += copies * float64(len(logs)); entries > graph.MaxEntries || float64(len(parts))+copies > maxFactors {
+		if entries += copies * float64(len(logs)); entries > emit.MaxEntries || float64(len(parts))+copies > maxFactors {
 			return nil, tooLarge
 		}
 		if copies > 1 {

@@ -19,7 +19,7 @@ import (
 
 const (
 	maxDepth    = 100
-	maxElements = 1 << 23
+	maxElements = 1 << 22
 )
 
 // Element is one element. Names of elements and attributes match in any letter case.
@@ -33,6 +33,10 @@ type Element struct {
 
 // Parse returns a document's root, which must have the given name.
 func Parse(data []byte, root string) (*Element, error) {
+	// Counting tags is far quicker than parsing them.
+	if bytes.Count(data, []byte("<"))-bytes.Count(data, []byte("</")) > maxElements {
+		return nil, fault.New("the XML is past the limit of %d elements", maxElements)
+	}
 	d := xml.NewDecoder(bytes.NewReader(data))
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
 		// A byte-order mark, which has been followed already, outranks the declaration.
@@ -47,7 +51,7 @@ func Parse(data []byte, root string) (*Element, error) {
 	}
 	document := &Element{}
 	open := []*Element{document}
-	for count := 0; ; {
+	for {
 		line, _ := d.InputPos()
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
@@ -58,8 +62,8 @@ func Parse(data []byte, root string) (*Element, error) {
 		switch parent := open[len(open)-1]; token := token.(type) {
 		case xml.StartElement:
 			e := &Element{Name: token.Name.Local, Line: line, attrs: token.Attr}
-			if count++; count > maxElements || len(open) > maxDepth {
-				return nil, e.Errorf("the XML is past the limit of %d elements, or of %d levels of nesting", maxElements, maxDepth)
+			if len(open) > maxDepth {
+				return nil, e.Errorf("the XML is past the limit of %d levels of nesting", maxDepth)
 			}
 			parent.Children, open = append(parent.Children, e), append(open, e)
 		case xml.EndElement:

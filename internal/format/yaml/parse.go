@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// maxBytes is below the limit for other formats, since a syntax tree is large.
-	maxBytes = 1 << 25
+	// MaxBytes is below the limit for other formats, since a syntax tree is large.
+	MaxBytes = 1 << 24
 	// maxDepth leaves room for rows nested by every variable of the widest table.
 	maxDepth = 100
 	// Aliases may expand a file to spareNodes, plus nodesPerByte for each of its bytes.
@@ -31,8 +31,8 @@ type node = ast.Node
 
 // parse returns the tree of a file's one document, with its aliases resolved.
 func parse(data []byte) (*node, error) {
-	if len(data) > maxBytes {
-		return nil, tooLarge()
+	if len(data) > MaxBytes {
+		return nil, TooLarge()
 	}
 	var root *node
 	decoder := ast.NewDecoder(strings.NewReader(text.PlainSpaces(data)))
@@ -58,8 +58,9 @@ func parse(data []byte) (*node, error) {
 	return root, resolve(root, 0, &budget)
 }
 
-func tooLarge() error {
-	return fault.New("a YAML file may hold at most %d MiB", maxBytes>>20).WithHint("larger models go in BIF files or saved networks")
+// TooLarge is the error for a file past MaxBytes.
+func TooLarge() error {
+	return fault.New("a YAML file may hold at most %d MiB", MaxBytes>>20).WithHint("larger models go in BIF files or saved networks")
 }
 
 // resolve puts what each alias stands for in its place, and counts the result.
@@ -69,6 +70,8 @@ func resolve(n *node, depth int, budget *int) error {
 		return &fault.Error{Line: n.Line, Message: fmt.Sprintf("the nesting is deeper than the limit of %d levels", maxDepth)}
 	case *budget < 0:
 		return &fault.Error{Line: n.Line, Message: "aliases make the file too large", Hint: `a "default" row is shorter than many equal ones`}
+	case n.Style == 0 && text.Curly(n.Value):
+		return &fault.Error{Line: n.Line, Message: fmt.Sprintf("%.40q starts with a curly quotation mark", n.Value)}
 	case n.Style&ast.TaggedStyle != 0:
 		return &fault.Error{Line: n.Line, Message: fmt.Sprintf("%.40q is a YAML tag, which has no use in a model", n.Tag), Hint: quoteHint}
 	}

@@ -49,7 +49,7 @@ func Write(out *bufio.Writer, g *graph.Graph) ([]*fault.Error, error) {
 		}
 	}
 	if w.full() {
-		return nil, tooLarge()
+		return nil, TooLarge()
 	}
 	warnings := emit.Hidden(g, "YAML")
 	if g.Kind == graph.MaxCut || g.Kind == graph.QUBO {
@@ -60,7 +60,7 @@ func Write(out *bufio.Writer, g *graph.Graph) ([]*fault.Error, error) {
 }
 
 // full reports whether the text is already too long to be read back.
-func (w *writer) full() bool { return w.text.Len() > maxBytes }
+func (w *writer) full() bool { return w.text.Len() > MaxBytes }
 
 // entry writes a key, and its value unless that follows on further lines.
 func (w *writer) entry(depth int, key, value string) {

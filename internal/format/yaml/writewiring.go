@@ -88,8 +88,8 @@ func (w *writer) undirected() error {
 	g := w.g
 	s := wire(g)
 	if !s.readable(g) {
-		if g.TableCount() > maxBytes/len("  - variables: []") {
-			return tooLarge()
+		if g.TableCount() > MaxBytes/len("  - variables: []") {
+			return TooLarge()
 		}
 		s = &wiring{factors: g.Tabulated(), constant: g.Constant}
 	}

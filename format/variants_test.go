@@ -1,0 +1,165 @@
+package format
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"settle.example/settle/internal/graph"
+	"settle.example/settle/model"
+	"settle.example/settle/table"
+)
+
+// samples returns a clean file of each kind, by its name.
+func samples(t *testing.T) map[string]string {
+	files := map[string]string{
+		"m.edges": gsetText, "m.qubo": "c offset -2.5\n" + qbsolvText, "m.coo": "# vartype=SPIN\n0 1 -0.5\n",
+		"m.csv": "source,target,weight\n1,2,1\n2,3,-2.5\n4,1,7\n",
+		"m.yml": "units: [a, b]\nweights:\n  - [a, b, -0.5]\n",
+	}
+	for _, name := range []string{"m.yaml", "m.bif", "m.xmlbif", "m.xdsl", "m.net", "m.uai", "m.json"} {
+		var out strings.Builder
+		_, err := Write(&out, graph.Seal[model.Model](mustRead(t, "m.bif", bifT)), name)
+		check(t, err)
+		files[name] = out.String()
+	}
+	return files
+}
+
+func sameModel(t *testing.T, name, text string, want *graph.Graph) {
+	t.Helper()
+	got := *mustRead(t, name, text)
+	if got.Name = want.Name; !reflect.DeepEqual(&got, want) {
+		t.Errorf("%s gives\n%+v, not\n%+v, from\n%q", name, got, *want, text)
+	}
+}
+
+func replacing(pairs ...string) func(string) string { return strings.NewReplacer(pairs...).Replace }
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	utf16 := func(order unicode.Endianness) func(string) string {
+		return func(s string) string {
+			s, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(s, "\n", "\r\n"))
+			check(t, err)
+			return s
+		}
+	}
+	keywords := regexp.MustCompile(`\b(network|variables?|probability|type|discrete|table|node|potential|states|parents|data|units|weights|cpt|p qubo|vartype|source|target)\b`)
+	for what, v := range map[string]struct {
+		change func(string) string
+		except string // Formats whose own rules forbid it.
+	}{
+		"Windows line ends": {change: replacing("\n", "\r\n")},
+		"old Mac line ends": {change: replacing("\n", "\r")},
+		"a byte-order mark": {change: func(s string) string { return "\ufeff" + s }},
+		"UTF-16":            {change: utf16(unicode.LittleEndian)},
+		"big-endian UTF-16": {change: utf16(unicode.BigEndian)},
+		"gzip":              {change: func(s string) string { return gzipped(t, s) }},
+		"stray space":       {change: func(s string) string { return "\n" + strings.ReplaceAll(s, "\n", "  \n\n") }},
+		"no last line end":  {change: strings.TrimSpace},
+		"tabs":              {replacing(" ", "\t"), "m.yaml m.yml"},
+		"no-break spaces":   {replacing(" ", "\u00a0"), "m.json m.xmlbif m.xdsl"},
+		"minus signs":       {replacing("-2", "\u22122", "-0", "\u20130"), "m.json"},
+		"capitals":          {func(s string) string { return keywords.ReplaceAllStringFunc(s, strings.ToUpper) }, "m.json"},
+	} {
+		t.Run(what, func(t *testing.T) {
+			for name, clean := range samples(t) {
+				if slices.Contains(strings.Fields(v.except), name) {
+					continue
+				}
+				for _, as := range []string{name, strings.ToUpper(name), name + ".txt", stdinName} {
+					sameModel(t, as, v.change(clean), mustRead(t, name, clean))
+				}
+			}
+		})
+	}
+	// Without its own extension, this would be an edge list.
+	sameModel(t, "m.qubo.txt", "0 1 2\n", mustRead(t, "m.qubo", "0 1 2\n"))
+}
+
+func TestEdgeListsFromSpreadsheets(t *testing.T) {
+	var book bytes.Buffer
+	check(t, table.Write(&book, table.XLSX, slices.Values([][]any{{"My graph"}, {}, {"From", "To", "Weight"}, {1, 2, 1}, {2, 3, -2.5}, {}, {4, 1, 7}})))
+	for _, text := range []string{
+		"1,2,1\n2,3,-2.5\n4,1,7",
+		"4,3,\n1,2,1\n,,\n2,3,-2.5\n4,1,7\n,,\n",
+		"Study 2,,\n,,\nSource,Target,Weight\n1,2,1\n2,3,-2.5\n4,1,7",
+		"sep=;\nfrom;to;weight\n1;2;1,000\n2;3;-2,5\n;;\n4;1;7",
+		"1\t2\t1\n2\t3\t-2,50E+00\n4\t1\t7",
+		"\"from\",\"to\",\"weight\"\n\"1\",\"2\",\"1\"\n2,3,\"-2,5\"\n4,1,7",
+		book.String(),
+	} {
+		for _, name := range []string{"g.csv", "g.txt", stdinName} {
+			sameModel(t, name, text, mustRead(t, "g.txt", gsetText))
+		}
+	}
+	// Under names, the first row is an edge, though it would fit as a header.
+	sameModel(t, "g.csv", "from,to\n3,2\n1,2\n1,3", mustRead(t, "g.txt", "3 2 1\n1 2 1\n1 3 1"))
+	sameModel(t, "s.coo", "\"# vartype=SPIN\";;\n0;1;0,5", mustRead(t, "s.coo", "# vartype=SPIN\n0 1 0.5"))
+}
+
+func TestSlipsAreNamed(t *testing.T) {
+	files := samples(t)
+	comma := func(s string) string { return strings.ReplaceAll(s, "0.", "0,") }
+	curly := replacing(`"nature"`, "“nature”", `"a0"`, "“a0”", "[a0", "[“a0”", "{ a0", "{ “a0”")
+	cases := [][3]string{
+		{"g.csv", "1;2;1,234\n2;3;1", "decimals or thousands"},
+		{"g.csv", "1;2;1.234\n2;3;0,5", "line 2 has a decimal comma"},
+		{"g.csv", ",source,target\n0,1,2\n1,2,3", "row numbers"},
+		{"g.csv", "source,target,weight\n3,2,\n1,2,1\n2,3,1", "fill every cell"},
+		{"g.csv", "weight,source,target\n1,2,3", "in that order"},
+		{"g.csv", "1,2,1\n#REF!,3,1\n", "error #REF!"},
+		{"g.csv", "name,age\nann,3", "read as an edge list"},
+		{"m.yaml", `{\rtf1\ansi units: [a]}`, "rich text"},
+		{"m.yaml", "units: [caf\xe9]", "UTF-8"},
+		{"m.bif", strings.ReplaceAll(bifT, "a0", "caf\xe9"), "UTF-8"},
+		{"m.yaml", "units:\n\t- a", "tab"},
+		{"m.yml", comma(files["m.yml"]), "decimal commas"},
+	}
+	for _, name := range []string{"m.yaml", "m.bif", "m.xmlbif", "m.xdsl", "m.net"} {
+		cases = append(cases, [3]string{name, comma(files[name]), "decimal commas"}, [3]string{name, curly(files[name]), "curly"})
+	}
+	for _, c := range cases {
+		_, err := Read(strings.NewReader(c[1]), c[0])
+		wantError(t, err, c[2])
+	}
+}
+
+// wide returns a network in which each of some children has a table of 2^(parents+1) entries.
+func wide(children, parents int) string {
+	var text, given strings.Builder
+	for i := range parents + children {
+		fmt.Fprintf(&text, "variable v%d { type discrete [2] {a, b}; }\n", i)
+		if i < parents {
+			fmt.Fprintf(&text, "probability (v%d) { table 0.5, 0.5; }\n", i)
+			fmt.Fprintf(&given, " v%d", i)
+		} else {
+			fmt.Fprintf(&text, "probability (v%d |%s) { default 0.5, 0.5; }\n", i, &given)
+		}
+	}
+	return text.String()
+}
+
+func TestLimitsComeBeforeTheWork(t *testing.T) {
+	_, err := Read(strings.NewReader(wide(4, 24)), "m.bif")
+	wantError(t, err, "entries in all")
+
+	huge := &graph.Graph{Kind: graph.Bayesian, Pools: mustRead(t, "m.bif", wide(0, 25)).Pools}
+	scope := make([]int32, 25)
+	for i := range scope {
+		scope[i] = int32(i)
+	}
+	huge.Tables = []graph.Table{graph.NewSparseTable(scope, 1<<25, 0, nil, nil)}
+	for _, name := range []string{"m.bif", "m.xmlbif", "m.xdsl", "m.net", "m.uai"} {
+		_, err := Write(new(bytes.Buffer), graph.Seal[model.Model](huge), name)
+		wantError(t, err, "the limit is 16777216")
+	}
+	_, err = (&limited{new(bytes.Buffer), 3}).Write([]byte("four"))
+	wantError(t, err, "more than the limit")
+}
