@@ -34,9 +34,9 @@ type Activations struct {
 	Cycles     int                `json:"cycles"`
 	Parameters map[string]float64 `json:"parameters"` // All of them, as used.
 	// Change is the most that any activation moved in the last cycle.
-	Change float64      `json:"change"`
-	Units  []Activation `json:"units"` // In the model's order.
-	Run    Run          `json:"run"`
+	Change float64       `json:"change"`
+	Units  []Activation  `json:"units"` // In the model's order.
+	Run    Run[Settings] `json:"run"`
 }
 
 // Activation is one graded unit.
@@ -76,7 +76,7 @@ func Activate(ctx context.Context, m *model.Model, options ActivateOptions) (*Ac
 		return nil, err
 	}
 
-	r := &Activations{Model: g.Name, Input: named, Evidence: map[string]string{}, Cycles: cycles, Parameters: p.List().Values(), Run: Run{Version: Version()}}
+	r := &Activations{Model: g.Name, Input: named, Evidence: map[string]string{}, Cycles: cycles, Parameters: p.List().Values(), Run: Run[Settings]{Version: Version()}}
 	for _, seen := range g.Evidence {
 		r.Evidence[g.Pools[seen.Pool].Name] = g.Pools[seen.Pool].States[seen.State]
 	}

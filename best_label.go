@@ -15,7 +15,7 @@ func (s *seeker) labelled() *BestResult {
 	r := &BestResult{
 		Model: s.source.Name, SummedOut: s.summed, Network: s.network,
 		Proven: s.proven || len(s.chosen) == 0, LogEvidence: s.logZ, ExactOmitted: s.exactOmitted,
-		Run: Run{Version: Version(), Options: Settings{
+		Run: Run[Settings]{Version: Version(), Options: Settings{
 			Method: s.Method, Temperature: 1, Timeout: max(s.Timeout, 0).Seconds(),
 			Top: s.Top, Target: s.Target, Maximize: s.Maximize, Schedule: s.Schedule, Sweeps: s.Sweeps,
 		}},

@@ -32,7 +32,7 @@ type BestResult struct {
 	// ExactOmitted says why the method Both has no proof; otherwise it is empty.
 	ExactOmitted string
 
-	Run Run
+	Run Run[Settings]
 }
 
 // Search describes the network's search for good states.
@@ -153,9 +153,9 @@ func (r BestResult) MarshalJSON() ([]byte, error) {
 		SummedOut int              `json:"summed_out,omitempty"`
 		Top       []Interpretation `json:"top,omitempty"`
 		*search
-		LogEvidence  number `json:"log_evidence,omitzero"`
-		ExactOmitted string `json:"exact_omitted,omitempty"`
-		Run          Run    `json:"run"`
+		LogEvidence  number        `json:"log_evidence,omitzero"`
+		ExactOmitted string        `json:"exact_omitted,omitempty"`
+		Run          Run[Settings] `json:"run"`
 	}{
 		Model: r.Model, Evidence: r.Evidence, Likelihoods: r.Likelihoods, Proven: r.Proven, SummedOut: r.SummedOut,
 		LogEvidence: number(r.LogEvidence), ExactOmitted: r.ExactOmitted, Run: r.Run,

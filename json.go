@@ -33,11 +33,11 @@ func (r Result) MarshalJSON() ([]byte, error) {
 		Likelihoods map[string][]float64 `json:"likelihoods,omitempty"`
 		*Settling
 		*ladder
-		LogEvidence  number     `json:"log_evidence,omitzero"`
-		Estimate     *Estimate  `json:"log_evidence_estimate,omitempty"`
-		ExactOmitted string     `json:"exact_omitted,omitempty"`
-		Variables    []Variable `json:"variables"`
-		Run          Run        `json:"run"`
+		LogEvidence  number        `json:"log_evidence,omitzero"`
+		Estimate     *Estimate     `json:"log_evidence_estimate,omitempty"`
+		ExactOmitted string        `json:"exact_omitted,omitempty"`
+		Variables    []Variable    `json:"variables"`
+		Run          Run[Settings] `json:"run"`
 	}{r.Model, r.Evidence, r.Likelihoods, r.Network, tempering, number(r.LogEvidence), r.LogEvidenceEstimate, r.ExactOmitted, r.Variables, r.Run})
 }
 

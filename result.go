@@ -19,6 +19,8 @@ type Result struct {
 	// LogEvidence is the exact natural log of the evidence's probability. For an
 	// undirected model, or at a temperature other than 1, it is log Z (Eq 17).
 	LogEvidence float64
+	// Undirected is set if the model's weights need not add up to 1, as a Bayesian network's do.
+	Undirected bool
 	// LogEvidenceEstimate is the network's estimate of it. It is nil unless LogZ was
 	// set, and the chains mixed in time.
 	LogEvidenceEstimate *Estimate
@@ -26,7 +28,7 @@ type Result struct {
 	ExactOmitted string
 
 	Variables []Variable
-	Run       Run
+	Run       Run[Settings]
 }
 
 // Estimate is a number with the half-width of its 95% interval.
@@ -93,11 +95,13 @@ type State struct {
 	Exact   float64
 }
 
-// Run records what is needed to repeat a result.
-type Run struct {
-	Version string   `json:"version"`
-	Options Settings `json:"options,omitzero"`
-	// Inputs is for the caller to fill in, since a model need not come from a file.
+// Run records, beside a result's seed, what is needed to repeat it. The results of every
+// package have one, and differ only in the type of its options.
+type Run[Options any] struct {
+	Version string  `json:"version"`
+	Options Options `json:"options,omitzero"` // With the defaults filled in.
+	// Inputs has the files that the call knew of. A model need not come from one, so
+	// its file is for the caller to add.
 	Inputs []Input `json:"inputs,omitempty"`
 }
 

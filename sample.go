@@ -50,7 +50,7 @@ type Samples struct {
 	Spacing int
 
 	Variables []string // The columns.
-	Run       Run
+	Run       Run[Settings]
 
 	states [][]string // For each column.
 	cells  []int32
@@ -167,9 +167,9 @@ func (s *Samples) MarshalJSON() ([]byte, error) {
 		Evidence    map[string]string    `json:"evidence"`
 		Likelihoods map[string][]float64 `json:"likelihoods,omitempty"`
 		*Settling
-		Spacing   int        `json:"spacing"`
-		Variables []string   `json:"variables"`
-		Rows      [][]string `json:"rows"`
-		Run       Run        `json:"run"`
+		Spacing   int           `json:"spacing"`
+		Variables []string      `json:"variables"`
+		Rows      [][]string    `json:"rows"`
+		Run       Run[Settings] `json:"run"`
 	}{s.Model, s.Evidence, s.Likelihoods, s.Network, s.Spacing, s.Variables, rows, s.Run})
 }

@@ -18,10 +18,9 @@ import (
 // zero. That error's message names the observations that conflict.
 var ErrImpossible = reduce.ErrImpossible
 
-// TooLargeError is the error for a model that would cost more than the options
-// allow. Its fields Entries (of the largest table), Steps and Bytes are lower
-// bounds on what the best plan found would need; Bytes is 0 if the steps alone ruled it out.
-type TooLargeError = junction.TooLargeError
+// ErrTooLarge matches, by errors.Is, the error for a model that would cost more than
+// the options allow. That error's message says how much it would need.
+var ErrTooLarge = junction.ErrTooLarge
 
 // Options controls exact inference. The zero value is ready to use.
 type Options struct {
@@ -48,7 +47,7 @@ type Result struct {
 	source *graph.Graph
 }
 
-// Infer returns the marginal of every variable, and the log evidence.
+// Infer returns the marginal of every variable by Bayes' rule (Eq 1), and the log evidence.
 func Infer(ctx context.Context, m *model.Model, opts Options) (*Result, error) {
 	if m == nil {
 		return nil, fault.New("exact inference needs a model, not nil")

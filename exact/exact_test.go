@@ -133,7 +133,7 @@ func TestImpossibleEvidenceIsNamed(t *testing.T) {
 
 func TestBudget(t *testing.T) {
 	_, err := exact.Infer(t.Context(), open(t, "asia"), exact.Options{MaxSteps: 10})
-	if large, ok := errors.AsType[*exact.TooLargeError](err); !ok || large.Entries != 8 {
+	if !errors.Is(err, exact.ErrTooLarge) || !strings.Contains(err.Error(), "a table of 8 entries") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -68,7 +68,7 @@ func TestIntervalTakesInASecondRidge(t *testing.T) {
 			}
 		}
 	}
-	if p := named(t, f, "exponent(a)"); !(g2-f.Goodness.G2 < 3.84 && p.High >= o.factors[0]) {
-		t.Errorf("%+v, but at %v G2 rises by %v", p, o.factors[0], g2-f.Goodness.G2)
+	if p := named(t, f, "exponent(a)"); !(g2-f.GoodnessOfFit.G2 < 3.84 && p.High >= o.factors[0]) {
+		t.Errorf("%+v, but at %v G2 rises by %v", p, o.factors[0], g2-f.GoodnessOfFit.G2)
 	}
 }

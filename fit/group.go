@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/table"
 )
 
@@ -23,26 +23,20 @@ func fitEach(ctx context.Context, participants, threads int, fit func(ctx contex
 	if threads <= 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(threads)
 	fits := make([][]Fit, participants)
-	for i := range fits {
-		group.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				fits[i], err = fit(ctx, i)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	if err := parallel.For(ctx, participants, threads, func(i int) (err error) {
+		fits[i], err = fit(ctx, i)
+		return err
+	}); err != nil {
 		return nil, err
 	}
 	return slices.Concat(fits...), nil
 }
 
 // conclude adds what follows from r.Fits: the comparison, the group summary, warnings and the run.
-func (r *Result) conclude(t *table.Table, options any) {
-	r.Run = Run{settle.Version(), options, []settle.Input{{Name: t.Name, SHA256: t.SHA256}}}
+func (r *Result) conclude(t *table.Table, seed uint64, options any) {
+	r.Seed = seed
+	r.Run = settle.Run[any]{Version: settle.Version(), Options: options, Inputs: []settle.Input{{Name: t.Name, SHA256: t.SHA256}}}
 	r.Comparison = compare(r.Fits)
 	if slices.ContainsFunc(r.Fits, func(f Fit) bool { return f.Participant != r.Fits[0].Participant }) {
 		r.Group = summarise(r.Fits)
@@ -102,7 +96,7 @@ func compare(fits []Fit) []Comparison {
 		if f.BIC < best[f.Participant].bic+tie {
 			c.WinsBIC++
 		}
-		if f.Goodness != nil && f.Goodness.P < 0.05 {
+		if f.GoodnessOfFit != nil && f.GoodnessOfFit.P < 0.05 {
 			c.Rejected++
 		}
 	}

@@ -37,7 +37,7 @@ type Options struct {
 
 	Models  []Model `json:"models,omitempty"` // Default: all that the design can tell from FLMP.
 	Lapse   bool    `json:"lapse,omitempty"`  // Also fit the share of trials that are blind guesses.
-	Seed    uint64  `json:"seed"`             // For the bootstrap. Estimates and intervals do not depend on it.
+	Seed    uint64  `json:"-"`                // For the bootstrap. Estimates and intervals do not depend on it.
 	Threads int     `json:"-"`                // Default: every processor. It never changes a result.
 }
 
@@ -45,5 +45,5 @@ type Options struct {
 type PairsOptions struct {
 	Models []Model `json:"models,omitempty"` // FLMP, which here is Luce's rule, or Saturated. Default: both.
 	Lapse  bool    `json:"lapse,omitempty"`  // Also fit the share of choices that are blind guesses.
-	Seed   uint64  `json:"seed"`             // For the bootstrap.
+	Seed   uint64  `json:"-"`                // For the bootstrap.
 }

@@ -48,7 +48,7 @@ func Pairs(ctx context.Context, t *table.Table, options PairsOptions) (*Result, 
 		c.Fits = append(c.Fits, f)
 	}
 	c.warnUnidentified()
-	c.conclude(t, options)
+	c.conclude(t, options.Seed, options)
 	return c.Result, nil
 }
 

@@ -21,9 +21,9 @@ func pairs(t *testing.T, data *table.Table) *fit.Result {
 // Rumelhart and Greeno (1971).
 func TestCelebrities(t *testing.T) {
 	f := pairs(t, shared(t, "celebrities.tsv")).Fits[0]
-	within(t, "G2", f.Goodness.G2, 78.22, 0.005)
-	if f.Goodness.DF != 28 || f.Goodness.P > 1e-5 || f.Free != 8 {
-		t.Errorf("%+v, %d free", f.Goodness, f.Free)
+	within(t, "G2", f.GoodnessOfFit.G2, 78.22, 0.005)
+	if f.GoodnessOfFit.DF != 28 || f.GoodnessOfFit.P > 1e-5 || f.Free != 8 {
+		t.Errorf("%+v, %d free", f.GoodnessOfFit, f.Free)
 	}
 	for i, want := range []float64{.2287, .1403, .1099, .0721, .0442, .0748, .0606, .1133, .1560} {
 		within(t, f.Parameters[i].Name, f.Parameters[i].Value, want, 0.00005)
@@ -38,7 +38,7 @@ func TestPairsInAnyShape(t *testing.T) {
 		"item,1,2,3\n1,NA,20,24\n2,10,NA,20\n3,6,10,NA\n",
 	} {
 		f := pairs(t, parse(t, text)).Fits[0]
-		within(t, "G2", f.Goodness.G2, 0, 1e-8)
+		within(t, "G2", f.GoodnessOfFit.G2, 0, 1e-8)
 		for i, want := range []float64{4, 2, 1} {
 			within(t, f.Parameters[i].Name, f.Parameters[i].Value, want/7, 1e-5)
 		}
@@ -60,17 +60,16 @@ func TestPairsThatDoNotConnect(t *testing.T) {
 
 func TestPairsMessages(t *testing.T) {
 	for text, want := range map[string]string{
-		"a,b\n0,1\n2,0\n3,4\n":                        "square table",
-		"a,b\n0,-1\n2,0\n":                            `data.csv:2: column "b" has a negative count`,
-		"a,b\n0,0.6\n0.4,0\n":                         "fractional",
-		"a,b\n0,\n2,0\n":                              "missing value",
-		"a,b\n-,x\n2,-\n":                             `has "x" where a count should be`,
-		"a,b\n3,0\n0,3\n":                             "no choices",
-		"x,a,b\na,0,1\nc,2,0\n":                       `data.csv:3: the row of "c" has no column`,
-		"x,a,b\na,0,1\nA,2,0\n":                       "second row",
-		"x,a,b\na,0,1\nb,2,0\nTotal,2,1\n":            "holds totals",
-		"x,a,b,All\na,0,1,1\nb,2,0,2\nAll,2,1,3\n":    "holds totals",
-		"x,a,b,Total\na,0,1,1\nb,2,0,2\nTotal,2,1,\n": "holds totals",
+		"a,b\n0,1\n2,0\n3,4\n":        "square table",
+		"a,b\n0,-1\n2,0\n":            `data.csv:2: column "b" has a negative count`,
+		"a,b\n0,0.6\n0.4,0\n":         "fractional",
+		"a,b\n0,\n2,0\n":              "missing value",
+		"a,b\n-,x\n2,-\n":             `has "x" where a count should be`,
+		"a,b\n3,0\n0,3\n":             "no choices",
+		"x,a,b\na,0,1\nc,2,0\n":       `data.csv:3: the row of "c" has no column`,
+		"x,a,b\na,0,1\nA,2,0\n":       "second row",
+		"x,a,b,c\na,0,1,5\nb,2,0,3\n": `column "c" has no row`,
+		"a,b,c\n0,1,5\n2,0,3\n":       "delete each column that is no item",
 	} {
 		if _, err := fit.Pairs(t.Context(), parse(t, text), fit.PairsOptions{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -38,7 +38,7 @@ func (s sample) solve(ctx context.Context, name Model, m *mle.Model, names []str
 	f := s.score(name, solution.Predicted(), solution.Design.Free)
 	f.Converged = solution.Converged
 	if goodness.DF > 0 {
-		f.Goodness = new(newTest(goodness))
+		f.GoodnessOfFit = new(newTest(goodness))
 	}
 	for i, e := range estimates {
 		f.Parameters = append(f.Parameters, newParameter(names[i], e))

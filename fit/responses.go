@@ -59,7 +59,7 @@ func Responses(ctx context.Context, t *table.Table, options Options) (*Result, e
 		return nil, err
 	}
 	e.warnUnidentified()
-	e.conclude(t, e.options)
+	e.conclude(t, options.Seed, e.options)
 	return e.Result, nil
 }
 

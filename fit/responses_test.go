@@ -136,9 +136,9 @@ func TestProfileAgainstDirectSearch(t *testing.T) {
 		return found.F
 	}
 	p := named(t, f, "exponent(a)")
-	within(t, "G2", least(p.Value), f.Goodness.G2, 1e-6)
-	within(t, "rise at the low end", least(p.Low)-f.Goodness.G2, 3.8415, 0.005)
-	within(t, "rise at the high end", least(p.High)-f.Goodness.G2, 3.8415, 0.005)
+	within(t, "G2", least(p.Value), f.GoodnessOfFit.G2, 1e-6)
+	within(t, "rise at the low end", least(p.Low)-f.GoodnessOfFit.G2, 3.8415, 0.005)
+	within(t, "rise at the high end", least(p.High)-f.GoodnessOfFit.G2, 3.8415, 0.005)
 }
 
 // With one factor, every rule is saturated, and the intervals have closed forms.
@@ -150,8 +150,8 @@ func TestOneFactor(t *testing.T) {
 		options := fit.Options{Factors: []string{"a"}, Response: "said", Count: "n", Models: []fit.Model{fit.FLMP, fit.Additive, fit.Saturated}}
 		for _, f := range responses(t, parse(t, text), options).Fits {
 			never, always, some := named(t, f, "P(yes | a=1)"), named(t, f, "P(yes | a=2)"), named(t, f, "P(yes | a=3)")
-			if never.Value != 0 || never.Low != 0 || always.Value != 1 || always.High != 1 || never.Status != fit.AtBound || always.Status != fit.AtBound || f.Goodness != nil {
-				t.Errorf("%s: %+v, %+v, %+v", f.Model, never, always, f.Goodness)
+			if never.Value != 0 || never.Low != 0 || always.Value != 1 || always.High != 1 || never.Status != fit.AtBound || always.Status != fit.AtBound || f.GoodnessOfFit != nil {
+				t.Errorf("%s: %+v, %+v, %+v", f.Model, never, always, f.GoodnessOfFit)
 			}
 			within(t, "mid-P limit", always.Low, math.Pow(0.05, 1.0/24), 1e-4)
 			within(t, "mid-P limit", never.High, 1-math.Pow(0.05, 1.0/24), 1e-4)
@@ -182,7 +182,7 @@ func TestNoCueAlone(t *testing.T) {
 	warned(t, result, "pins v=2")
 	warned(t, result, `the exponent of "a" is not identified`)
 	flmp, weighted, additive := result.Fits[0], result.Fits[1], result.Fits[2]
-	if flmp.Free != 9 || weighted.Free != 9 || additive.Free != 9 || flmp.Goodness.DF != 16 || weighted.Optimality != nil {
+	if flmp.Free != 9 || weighted.Free != 9 || additive.Free != 9 || flmp.GoodnessOfFit.DF != 16 || weighted.Optimality != nil {
 		t.Errorf("free: %d, %d, %d; optimality %v", flmp.Free, weighted.Free, additive.Free, weighted.Optimality)
 	}
 	within(t, "support beside the pinned level", named(t, flmp, "P(r1 | a=2)").Value, 0.55, 0.025)

@@ -9,20 +9,14 @@ import (
 
 // Result is every model's fit to every participant.
 type Result struct {
-	Factors    []string     `json:"factors,omitempty"` // What each Cell's Levels are levels of.
-	Responses  []string     `json:"responses"`         // The order of each Cell's probabilities.
-	Fits       []Fit        `json:"fits"`              // By participant, and then by model.
-	Comparison []Comparison `json:"comparison"`        // Lowest AIC first.
-	Group      []Summary    `json:"group,omitempty"`   // Given two participants or more.
-	Warnings   []string     `json:"warnings,omitempty"`
-	Run        Run          `json:"run"`
-}
-
-// Run records what a methods section needs.
-type Run struct {
-	Version string         `json:"version"`
-	Options any            `json:"options"` // The call's options, as resolved.
-	Inputs  []settle.Input `json:"inputs,omitempty"`
+	Factors    []string        `json:"factors,omitempty"` // What each Cell's Levels are levels of.
+	Responses  []string        `json:"responses"`         // The order of each Cell's probabilities.
+	Fits       []Fit           `json:"fits"`              // By participant, and then by model.
+	Comparison []Comparison    `json:"comparison"`        // Lowest AIC first.
+	Group      []Summary       `json:"group,omitempty"`   // Given two participants or more.
+	Warnings   []string        `json:"warnings,omitempty"`
+	Seed       uint64          `json:"seed"`
+	Run        settle.Run[any] `json:"run"` // Its options have the type that the call took.
 }
 
 // Fit is one model, fitted to one participant or to the pooled table.
@@ -41,12 +35,12 @@ type Fit struct {
 	RMSD      float64 `json:"rmsd"` // Of predicted from observed proportions, over conditions and responses.
 	Converged bool    `json:"converged"`
 
-	// Goodness tests the model against the saturated one: a small P rejects it.
+	// GoodnessOfFit tests the model against the saturated one: a small P rejects it.
 	// It is nil if no degree of freedom is left.
-	Goodness   *Test       `json:"goodness_of_fit,omitempty"`
-	Optimality *Optimality `json:"optimality,omitempty"` // For Weighted, if an exponent is identified.
-	Parameters []Parameter `json:"parameters"`
-	Cells      []Cell      `json:"cells"`
+	GoodnessOfFit *Test       `json:"goodness_of_fit,omitempty"`
+	Optimality    *Optimality `json:"optimality,omitempty"` // For Weighted, if an exponent is identified.
+	Parameters    []Parameter `json:"parameters"`
+	Cells         []Cell      `json:"cells"`
 }
 
 // Test is a likelihood-ratio test.

@@ -43,7 +43,7 @@ func Temperature(ctx context.Context, m *model.Model, t *table.Table, options Te
 		return nil, err
 	}
 	r.warnUnidentified()
-	r.conclude(t, options)
+	r.conclude(t, options.Seed, options)
 	return r, nil
 }
 

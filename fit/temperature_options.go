@@ -19,7 +19,7 @@ type TemperatureOptions struct {
 	By       string `json:"by,omitempty"`    // The column of participants, each fitted apart. Default: pooled.
 
 	Lapse   bool   `json:"lapse,omitempty"` // Also fit the share of trials that are blind guesses.
-	Seed    uint64 `json:"seed"`            // For the bootstrap. Estimates and intervals do not depend on it.
+	Seed    uint64 `json:"-"`               // For the bootstrap. Estimates and intervals do not depend on it.
 	Threads int    `json:"-"`               // Default: every processor. It never changes a result.
 }
 

@@ -24,7 +24,7 @@ import (
 //
 // Each Cell of the result is one report of one question: those that were given, and those
 // that were expected in at least 1 trial of 200. A forced choice has one cell, for its target.
-func Words(ctx context.Context, reader *word.Reader, t *table.Table, options WordOptions) (_ *Result, err error) {
+func Words(ctx context.Context, reader *word.Reader, t *table.Table, options WordsOptions) (_ *Result, err error) {
 	switch {
 	case t == nil:
 		return nil, fault.New("there is no table to fit")
@@ -48,7 +48,7 @@ func Words(ctx context.Context, reader *word.Reader, t *table.Table, options Wor
 		return nil, err
 	}
 	r.warnUnidentified()
-	r.conclude(t, options)
+	r.conclude(t, options.Seed, options)
 	r.Run.Inputs = append(r.Run.Inputs, reader.Inputs()...)
 	return r, nil
 }
@@ -134,7 +134,7 @@ func (r *recall) predict(theta, p, slopes []float64, scratch *[]float64) {
 	}
 }
 
-func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit, error) {
+func (s *stimulusList) fit(ctx context.Context, person int, o WordsOptions) (Fit, error) {
 	labels := func(i int) []string { return s.items[i].levels }
 	asked := s.conditions(person, func(i int) []string {
 		return slices.Insert(slices.Clone(labels(i)), 0, strings.ToUpper(s.items[i].stimulus))
@@ -182,9 +182,9 @@ func (s *stimulusList) fit(ctx context.Context, person int, o WordOptions) (Fit,
 	}
 	// Questions with fewer answers were padded, which adds no freedom.
 	if df <= f.Free {
-		f.Goodness = nil
-	} else if f.Goodness != nil {
-		f.Goodness.DF = df - f.Free
+		f.GoodnessOfFit = nil
+	} else if f.GoodnessOfFit != nil {
+		f.GoodnessOfFit.DF = df - f.Free
 	}
 	f.Cells, f.RMSD = s.reports(f.Cells, asked)
 	return f, nil

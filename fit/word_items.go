@@ -54,7 +54,7 @@ type question struct {
 	answers []string
 }
 
-func readStimuli(reader *word.Reader, t *table.Table, o *WordOptions) (*stimulusList, error) {
+func readStimuli(reader *word.Reader, t *table.Table, o *WordsOptions) (*stimulusList, error) {
 	o.Response = cmp.Or(o.Response, "response")
 	l, err := newLedger(t, o.Response, o.Count, o.By)
 	if err != nil {
@@ -88,10 +88,10 @@ func readStimuli(reader *word.Reader, t *table.Table, o *WordOptions) (*stimulus
 	return s, l.varied(func(i, answer int) string { return s.items[i].answers[answer] })
 }
 
-func (s *stimulusList) findColumns(o *WordOptions) (err error) {
+func (s *stimulusList) findColumns(o *WordsOptions) (err error) {
 	// The column of participants may also be one of these, to fit each position apart, say.
 	named := func(name string) *table.Column {
-		if c, err := s.t.Column(name); err == nil && (c == s.by || !slices.Contains(s.used, c)) {
+		if c, err := s.t.Column(name); err == nil && (s.by != nil && c.Name == s.by.Column || !slices.Contains(s.used, c)) {
 			return c
 		}
 		return nil

@@ -3,12 +3,12 @@ package fit
 // Multinomial is the rule that [Words] fits: a report is drawn from the word model's exact posterior.
 const Multinomial Model = "multinomial"
 
-// WordOptions says how to read a table of stimuli and reports. The zero value is ready to use.
+// WordsOptions says how to read a table of stimuli and reports. The zero value is ready to use.
 //
 // A row with no position reports a whole word. One with a position, counted from 1, reports the
 // letter there, and with a target and a foil it is a forced choice between those two. These
 // columns are called position, target and foil, and may be left out.
-type WordOptions struct {
+type WordsOptions struct {
 	Stimulus string `json:"stimulus"`        // The column of stimuli. Default: stimulus, stimuli or word.
 	Response string `json:"response"`        // The column of reports. Default: response.
 	Count    string `json:"count,omitempty"` // The column that counts a row's reports. Default: a row is one trial.
@@ -18,6 +18,6 @@ type WordOptions struct {
 	// Above 0, a whole report that is not in the lexicon counts as the answer "no word".
 	Nonwords float64 `json:"nonwords"`
 	Lapse    bool    `json:"lapse,omitempty"` // Also fit the share of trials that are blind guesses.
-	Seed     uint64  `json:"seed"`            // For the bootstrap. Estimates and intervals do not depend on it.
+	Seed     uint64  `json:"-"`               // For the bootstrap. Estimates and intervals do not depend on it.
 	Threads  int     `json:"-"`               // Default: every processor. It never changes a result.
 }

@@ -84,7 +84,7 @@ func reported(t testing.TB, seed uint64, people, trials int, letter, feature flo
 
 func fitReports(t testing.TB, data *table.Table) []fit.Fit {
 	t.Helper()
-	r, err := fit.Words(t.Context(), smallReader(t), data, fit.WordOptions{Count: "n", By: "who", Nonwords: 0.1})
+	r, err := fit.Words(t.Context(), smallReader(t), data, fit.WordsOptions{Count: "n", By: "who", Nonwords: 0.1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -120,8 +120,8 @@ func TestWordAccuraciesAreRecoveredAtTheOraclesPeak(t *testing.T) {
 			t.Errorf("%+v, want %v", p, truth)
 		}
 	}
-	if want := 2*6 + 2*25 + 2 - 2; f.Goodness.DF != want {
-		t.Errorf("%d degrees of freedom, want %d", f.Goodness.DF, want)
+	if want := 2*6 + 2*25 + 2 - 2; f.GoodnessOfFit.DF != want {
+		t.Errorf("%d degrees of freedom, want %d", f.GoodnessOfFit.DF, want)
 	}
 }
 
@@ -172,7 +172,7 @@ func TestWordsNamesTheCauseOfBadInput(t *testing.T) {
 		"CATS,,,,CATS,12": "typed.csv:3",
 	} {
 		data := typedTable(t, "stimulus,position,target,foil,response,n\nCAT,,,,CAT,5\n"+row+"\n")
-		if _, err := fit.Words(t.Context(), smallReader(t), data, fit.WordOptions{Count: "n"}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := fit.Words(t.Context(), smallReader(t), data, fit.WordsOptions{Count: "n"}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", row, err, want)
 		}
 	}
@@ -182,7 +182,7 @@ func BenchmarkWordsInEnglish(b *testing.B) {
 	text, _ := tables.Text("glimpses")
 	data := typedTable(b, string(text))
 	for b.Loop() {
-		if _, err := fit.Words(b.Context(), nil, data, fit.WordOptions{Count: "count"}); err != nil {
+		if _, err := fit.Words(b.Context(), nil, data, fit.WordsOptions{Count: "count"}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -134,13 +134,13 @@ func TestRowsWithoutInputsAreNotScored(t *testing.T) {
 
 func TestBadOptions(t *testing.T) {
 	for want, options := range map[string]Options{
-		"test fraction must": {Test: 1},
-		"leaves 0 of the 3":  {Test: 0.01},
-		"epochs cannot":      {Epochs: -1},
-		"hidden layer":       {Hidden: []int{-1}},
-		`no setting "rat"`:   {Settings: map[string]string{"rat": "1"}},
-		"whole number":       {Settings: map[string]string{"batch": "1.5"}},
-		"wiring cannot":      {Settings: map[string]string{"wiring": "star"}},
+		"Test must be":      {Test: 1},
+		"leaves 0 of the 3": {Test: 0.01},
+		"Epochs cannot":     {Epochs: -1},
+		"Hidden cannot":     {Hidden: []int{-1}},
+		`no setting "rat"`:  {Settings: map[string]string{"rat": "1"}},
+		"whole number":      {Settings: map[string]string{"batch": "1.5"}},
+		"wiring cannot":     {Settings: map[string]string{"wiring": "star"}},
 	} {
 		_, _, err := Train(t.Context(), "boltzmann", parse(t, olives), options)
 		wantError(t, err, want)

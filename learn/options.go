@@ -2,9 +2,11 @@ package learn
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"runtime"
 
+	"settle.example/settle"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/learn/rule"
 )
@@ -75,7 +77,9 @@ type ScoreOptions struct {
 type PredictOptions struct {
 	// Explain adds the columns "against" (the likeliest other answer), "prior log odds",
 	// "INPUT weight" and their sum, "log odds", all at temperature 1. It needs a bayes network.
-	Explain     bool
+	Explain bool
+	// AsTyped passes on each column that has no empty cell as text, in the table's own spelling.
+	AsTyped     bool
 	Policy      Policy  // Default Best.
 	Temperature float64 // Default 1. Higher makes answers more even.
 	Seed        uint64
@@ -91,13 +95,17 @@ type SampleOptions struct {
 	Threads     int // Default: all processors. Never changes a result.
 }
 
+func badOption(option, format string, args ...any) error {
+	return &settle.OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
+}
+
 // newQuery checks the options that every use of a network has, and fills in their defaults.
 func newQuery(seed uint64, threads int, temperature float64) (rule.Query, error) {
 	switch {
 	case threads < 0:
-		return rule.Query{}, fault.New("the number of threads cannot be %d", threads)
+		return rule.Query{}, badOption("Threads", "cannot be %d", threads)
 	case !(temperature >= 0) || math.IsInf(temperature, 1):
-		return rule.Query{}, fault.New("the temperature must be finite and above 0, not %v", temperature)
+		return rule.Query{}, badOption("Temperature", "must be finite and above 0, not %v", temperature)
 	}
 	return rule.Query{Seed: seed, Threads: cmp.Or(threads, runtime.GOMAXPROCS(0)), Temperature: cmp.Or(temperature, 1)}, nil
 }

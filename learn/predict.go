@@ -6,6 +6,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/learn/cells"
@@ -33,7 +35,8 @@ type Predictions struct {
 func (p *Predictions) Len() int { return p.rows }
 
 // Rows yields the header and then each row, as table.Write takes them. The network's
-// numeric columns are float64, and other cells are strings. The slice is reused.
+// numeric columns are float64, unless passed on as typed, and other cells are strings.
+// The slice is reused.
 func (p *Predictions) Rows() iter.Seq[[]any] {
 	return func(yield func([]any) bool) {
 		line := make([]any, len(p.Columns))
@@ -57,13 +60,13 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options PredictOp
 		return nil, err
 	}
 	policies := []string{string(Best), string(Match), string(Mean)}
-	policy, hint := fault.Find(string(cmp.Or(options.Policy, Best)), policies)
+	policy, _ := fault.Find(string(cmp.Or(options.Policy, Best)), policies)
 	if policy < 0 {
-		return nil, fault.New("there is no policy %q", options.Policy).WithHint("%s", hint)
+		return nil, badOption("Policy", "must be one of %s, not %q", fault.List(policies), options.Policy)
 	}
 	explainer, explains := n.file.Network.(rule.Explainer)
 	if options.Explain && !explains {
-		return nil, fault.New("a %s network cannot explain its answers", n.file.Kind).WithHint("leave out --explain, or learn a bayes network")
+		return nil, fault.New("this %s network cannot explain its answers", n.file.Kind).WithHint("leave out --explain, or learn a bayes network")
 	}
 	r, err := read(ctx, t, &n.file, true)
 	if err != nil {
@@ -79,7 +82,7 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options PredictOp
 	}
 	p := &Predictions{rows: t.Len(), Warnings: append(warnings, answers.Warnings...)}
 	for i, source := range t.Columns {
-		if column := slices.Index(r.columns, source); column >= 0 {
+		if column := slices.Index(r.columns, source); column >= 0 && (!options.AsTyped || !canPass(source, r.rows, column)) {
 			p.add(r.names[i], filled(answers.Filled, column))
 		} else {
 			p.add(r.names[i], func(row int) any { return source.Text(row) })
@@ -109,7 +112,7 @@ func (n *Network) Sample(ctx context.Context, options SampleOptions) (*Predictio
 	}
 	schema := n.file.Schema
 	if most := mostSampled / len(schema); options.Rows < 0 || options.Rows > most {
-		return nil, fault.New("the number of rows must be from 1 to %d, not %d", most, options.Rows)
+		return nil, badOption("Rows", "must be from 1 to %d, not %d", most, options.Rows)
 	}
 	given := data.NewRows(schema, 1)
 	for _, name := range slices.Sorted(maps.Keys(options.Evidence)) {
@@ -139,6 +142,28 @@ func (n *Network) Sample(ctx context.Context, options SampleOptions) (*Predictio
 		p.add(c.Name, filled(answers.Filled, column))
 	}
 	return p, nil
+}
+
+// canPass reports whether a column has nothing to fill, and can be written as it was typed. One in
+// which 1,234 has decimals cannot: beside numbers with points, it would be read back as thousands.
+func canPass(source *table.Column, rows *data.Rows, column int) bool {
+	numeric, doubtful, plain := len(rows.Schema[column].States) == 0, false, false
+	for row := range rows.Len() {
+		if rows.Empty(row, column) {
+			return false
+		}
+		text := source.Text(row)
+		mark := strings.LastIndexAny(text, ".,")
+		if !numeric || mark < 0 {
+			continue
+		}
+		if len(text)-mark != 4 || strings.Contains(text, ".") && strings.Contains(text, ",") || strings.HasPrefix(text, "0") {
+			plain = true
+		} else if x, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64); err != nil || x != rows.Number(row, column) {
+			doubtful = true
+		}
+	}
+	return plain || !doubtful
 }
 
 func hasEmpty(rows *data.Rows) bool {

@@ -1,5 +1,7 @@
 package learn
 
+import "settle.example/settle"
+
 // Report tells how a training went.
 type Report struct {
 	Kind    string   `json:"kind"`
@@ -23,6 +25,8 @@ type Report struct {
 
 	Notes    []string `json:"notes,omitempty"`    // Choices that were made for the user.
 	Warnings []string `json:"warnings,omitempty"` // What may make the result misleading.
+
+	Run settle.Run[map[string]any] `json:"run"` // Its options have the keys that docs/learning.md lists.
 }
 
 // Column is a column as a network knows it.

@@ -28,13 +28,13 @@ func (o *Options) config(r *rule.Rule) (rule.Config, error) {
 	case err != nil:
 		return c, err
 	case o.Epochs < 0:
-		return c, fault.New("the number of epochs cannot be %d", o.Epochs)
+		return c, badOption("Epochs", "cannot be %d", o.Epochs)
 	case len(o.Hidden) > 0 && slices.Min(o.Hidden) < 0:
-		return c, fault.New("a hidden layer cannot have %d units", slices.Min(o.Hidden))
+		return c, badOption("Hidden", "cannot have a layer of %d units", slices.Min(o.Hidden))
 	case !(o.Test >= 0 && o.Test < 1):
-		return c, fault.New("the test fraction must be from 0 to below 1, not %v", o.Test).WithHint("0.2 keeps out a fifth of the rows")
+		return c, badOption("Test", "must be a fraction from 0 to below 1, such as 0.2, not %v", o.Test)
 	case o.From != nil && o.From.Kind() != r.Name:
-		return c, fault.New("a %s network cannot be trained further by the %s rule", o.From.Kind(), r.Name)
+		return c, fault.New("this %s network cannot be trained further by the %s rule", o.From.Kind(), r.Name)
 	}
 	err = r.Configure(&c, o.Settings)
 	return c, err

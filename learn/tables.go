@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"settle.example/settle"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/learn/data"
@@ -71,6 +72,8 @@ type TablesReport struct {
 
 	Seed     uint64   `json:"seed"`
 	Warnings []string `json:"warnings,omitempty"`
+
+	Run settle.Run[map[string]any] `json:"run"` // Its options have the keys that docs/refitting.md lists.
 }
 
 // Tables refits the conditional tables of a Bayesian network to a table's rows, by EM, and
@@ -93,12 +96,12 @@ func Tables(ctx context.Context, from *model.Model, t *table.Table, options Tabl
 	if err := net.Check(ctx, o.rows); err != nil {
 		return nil, nil, err
 	}
-	r := &TablesReport{Seed: options.Seed, Warnings: o.warnings}
+	r := &TablesReport{Seed: options.Seed, Warnings: o.warnings, Run: options.record(t)}
 	var test *data.Rows
 	if options.Test > 0 {
 		n := o.rows.Len()
 		if r.TestRows = int(math.Round(options.Test * float64(n))); r.TestRows == 0 || r.TestRows == n {
-			return nil, nil, fault.New("a test share of %v of %d rows leaves none to test or none to train on", options.Test, n)
+			return nil, nil, fault.New("a test fraction of %v of %d rows leaves none to test or none to train on", options.Test, n)
 		}
 		test = o.rows.Take(pick(n, r.TestRows, options.Seed, tablesStream))
 		if test.Weights != nil {
@@ -131,11 +134,11 @@ func Tables(ctx context.Context, from *model.Model, t *table.Table, options Tabl
 func (o *TablesOptions) check() error {
 	switch {
 	case !(o.Prior >= 0 && o.Prior <= mostPrior):
-		return fault.New("the weight on the old values must be from 0 to %v, not %v", mostPrior, o.Prior)
+		return badOption("Prior", "must be from 0 to %v, not %v", mostPrior, o.Prior)
 	case o.Epochs < 0:
-		return fault.New("the number of epochs cannot be %d", o.Epochs)
+		return badOption("Epochs", "cannot be %d", o.Epochs)
 	case !(o.Test >= 0 && o.Test < 1):
-		return fault.New("the test share must be a fraction below 1, not %v", o.Test)
+		return badOption("Test", "must be a fraction from 0 to below 1, such as 0.2, not %v", o.Test)
 	}
 	return nil
 }

@@ -59,11 +59,12 @@ func Train(ctx context.Context, kind string, t *table.Table, options Options) (*
 	if options.From != nil {
 		from = options.From.file.Network
 	}
-	config.Note, config.Warn = tr.note, tr.warn
+	config.Note, config.Warn, config.Used = tr.note, tr.warn, map[string]any{}
 	trainer, err := r.Start(ctx, tr.rows, from, config)
 	if err != nil {
 		return nil, nil, err
 	}
+	tr.report.Run, config.Used = tr.record(t, config, trainer.Epochs()), nil
 	if tr.report.LossName = trainer.LossName(); options.Begin != nil {
 		options.Begin(tr.report)
 	}

@@ -123,7 +123,7 @@ func TestBinaryKeepsOddsAndBound(t *testing.T) {
 		if b.Pools[len(b.Pools)-1].Hidden {
 			withHidden++
 		}
-		if err := net.Save(new(strings.Builder)); err != nil || len(b.Tables) > 0 || slices.Max(b.Sizes()) != 2 {
+		if err := net.Write(new(strings.Builder)); err != nil || len(b.Tables) > 0 || slices.Max(b.Sizes()) != 2 {
 			t.Fatalf("not a strict Boltzmann machine (%v): %+v", err, b)
 		}
 		clamped := *b

@@ -77,13 +77,13 @@ func ExampleNetwork_Weights() {
 	// b=on either=off -Inf
 }
 
-func ExampleNetwork_Save() {
+func ExampleNetwork_Write() {
 	b := model.NewBuilder("rivals")
 	b.Unit("left", "right")
 	b.Bias("left", 0.5)
 	b.Weight("left", "right", -2)
 
-	if err := mustCompile(b).Save(os.Stdout); err != nil {
+	if err := mustCompile(b).Write(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 	// Output:

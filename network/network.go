@@ -29,9 +29,9 @@ func Compile(m *model.Model) (*Network, error) {
 // Model returns the model that the network embodies.
 func (n *Network) Model() *model.Model { return graph.Seal[model.Model](graph.Of(n)) }
 
-// Save writes the network as versioned JSON, which opens wherever a model file
+// Write writes the network as versioned JSON, which opens wherever a model file
 // does and gives back every number to the bit.
-func (n *Network) Save(w io.Writer) error { return saved.Write(w, graph.Of(n)) }
+func (n *Network) Write(w io.Writer) error { return saved.Write(w, graph.Of(n)) }
 
 // Goodness returns the goodness of a state (Eq 15), which names a state for each
 // pool; observed pools may be left out. For a Bayesian network it is the log of

@@ -79,7 +79,7 @@ func (t *trial) infer(ctx context.Context, reading *Reading) (err error) {
 		}
 	}
 	if t.Method == settle.Exact && posterior != nil {
-		reading.Result = &settle.Result{Variables: variables(w), Run: settle.Run{
+		reading.Result = &settle.Result{Variables: variables(w), Run: settle.Run[settle.Settings]{
 			Version: settle.Version(), Options: settle.Settings{Method: t.Method, Temperature: t.Temperature},
 		}}
 	} else if reading.Result, err = t.settle(ctx, w, posterior != nil); err != nil {

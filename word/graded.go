@@ -80,7 +80,7 @@ func (t *trial) activate(ctx context.Context, reading *Reading) error {
 	if t.NoContext {
 		variables = variables[1:]
 	}
-	reading.Result = &settle.Result{LogEvidence: math.NaN(), Variables: variables, Run: settle.Run{Version: settle.Version()}}
+	reading.Result = &settle.Result{LogEvidence: math.NaN(), Variables: variables, Run: settle.Run[settle.Settings]{Version: settle.Version()}}
 	return nil
 }
 

@@ -27,14 +27,11 @@ type LexiconOptions struct {
 	Table table.Options
 }
 
-// English returns the built-in lexicon: ordinary words of every length, with their frequencies.
-func English() *Lexicon { return &Lexicon{} }
-
 // OpenLexicon returns the built-in lexicon "english" or "spoken", or else reads a
 // table or a bare list of words. docs/lexicons.md has the rules.
 func OpenLexicon(ctx context.Context, nameOrPath string, options LexiconOptions) (*Lexicon, error) {
 	if strings.EqualFold(nameOrPath, "english") && options.Word+options.Frequency+options.Scale == "" && !options.Equal {
-		return English(), nil
+		return &Lexicon{}, nil // The script loads it a length at a time.
 	}
 	l, err := script.OpenLexicon(ctx, nameOrPath, script.LexiconOptions(options))
 	if err != nil {

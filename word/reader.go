@@ -33,7 +33,7 @@ type ReaderOptions struct {
 	WordFonts map[string]string
 }
 
-// NewReader returns a reader of a lexicon, or of English if it is nil. With no
+// NewReader returns a reader of a lexicon, or of the built-in English one if it is nil. With no
 // fonts it uses Rumelhart and Siple's. With several, each string is in one of
 // them, which is inferred along with the word.
 func NewReader(lexicon *Lexicon, fonts []*Font, options ReaderOptions) (*Reader, error) {
@@ -74,8 +74,8 @@ func NewReader(lexicon *Lexicon, fonts []*Font, options ReaderOptions) (*Reader,
 // Warnings says what was merged or left out of the lexicon, and why.
 func (r *Reader) Warnings() []string { return r.script.Warnings }
 
-// Draw returns lines of text that show what a reading's stimulus looked like.
-func (r *Reader) Draw(reading *Reading) []string { return r.script.Draw(reading.display) }
+// Drawing returns lines of text that show what the stimulus looked like.
+func (r *Reading) Drawing() []string { return r.script.Draw(r.display) }
 
 // A trial is one showing of a stimulus.
 type trial struct {
@@ -135,9 +135,7 @@ func (r *Reader) Read(ctx context.Context, stimulus string, options Options) (*R
 		return nil, err
 	}
 	reading.Model, reading.Evidence = string(t.Model), map[string]string{"stimulus": stimulus}
-	for _, input := range r.script.Inputs() {
-		reading.Run.Inputs = append(reading.Run.Inputs, settle.Input(input))
-	}
+	reading.Run.Inputs = append(reading.Run.Inputs, r.Inputs()...)
 	reading.rank()
 	return reading, nil
 }

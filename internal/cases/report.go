@@ -16,7 +16,7 @@ import (
 type Report struct {
 	Model   string
 	Seed    *uint64 // Nil if nothing was drawn.
-	Run     settle.Run
+	Run     settle.Run[settle.Settings]
 	Table   *table.Table
 	Results []string // The names of the cells that an answer appends.
 	Answers []Answer
@@ -115,10 +115,10 @@ func (r *Report) Value() any {
 		}
 	}
 	return struct {
-		Model string     `json:"model"`
-		Seed  *uint64    `json:"seed,omitempty"`
-		Cases []entry    `json:"cases"`
-		Run   settle.Run `json:"run"`
+		Model string                      `json:"model"`
+		Seed  *uint64                     `json:"seed,omitempty"`
+		Cases []entry                     `json:"cases"`
+		Run   settle.Run[settle.Settings] `json:"run"`
 	}{r.Model, r.Seed, entries, r.Run}
 }
 

@@ -74,7 +74,7 @@ func (f *casesFlags) open(running runFlags, output *outputFlags, others ...strin
 		return nil, err
 	}
 	b.Table, b.Seed = t, &b.seed
-	b.Run = settle.Run{Version: settle.Version(), Inputs: []settle.Input{input}}
+	b.Run = settle.Run[settle.Settings]{Version: settle.Version(), Inputs: []settle.Input{input}}
 	threads := cmp.Or(running.threads, runtime.GOMAXPROCS(0))
 	b.workers = min(threads, t.Len(), 1<<12)
 	b.threads = threads / b.workers

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"settle.example/settle"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/network"
 )
@@ -77,9 +76,9 @@ func compile(cmd *cobra.Command, name string, output *outputFlags, binary *binar
 		output.note("Ill-formed states have a probability below %v, at temperatures up to 1 and with any possible observations.", binary.illFormed)
 	}
 	if !saving {
-		return output.write(render.Wiring{Network: net, Run: settle.Run{Version: settle.Version(), Inputs: []settle.Input{input}}})
+		return output.write(render.Wiring{Network: net, Run: render.NewRun(nil, input)})
 	}
-	if err := output.to.write(net.Save); err != nil {
+	if err := output.to.write(net.Write); err != nil {
 		return err
 	}
 	output.note("Saved the network to %s.", output.to.name)

@@ -103,7 +103,7 @@ var fitKinds = []struct {
 	{"factors", []string{"response", "count", "trials", "absent", "by", "model"}},
 	{"pairs", []string{"model"}},
 	{"world", []string{"response", "count", "by", "ask"}},
-	{"words", slices.Concat([]string{"response", "count", "by", "stimulus-column", "nonwords", "lexicon", "equal-frequencies", "font", "fold"}, lexiconFlagNames)},
+	{"words", slices.Concat([]string{"response", "count", "by", "stimulus-column", "nonwords", "font-sheet", "lexicon", "equal-frequencies", "font", "fold"}, lexiconFlagNames)},
 }
 
 // check returns the kind of fit, and refuses the flags that would have no effect on it.
@@ -220,7 +220,7 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 		}
 		report.About = "the accuracies of the word model"
 		return func(ctx context.Context) (*fit.Result, error) {
-			return fit.Words(ctx, reader, t, fit.WordOptions{
+			return fit.Words(ctx, reader, t, fit.WordsOptions{
 				Stimulus: c.stimulus, Response: o.Response, Count: o.Count, By: o.By, Nonwords: c.nonwords, Lapse: o.Lapse, Seed: o.Seed, Threads: o.Threads,
 			})
 		}, reader.Inputs(), nil
@@ -245,7 +245,7 @@ func (c *fitCommand) conclude(cmd *cobra.Command, report render.Fits) error {
 			return err
 		}
 	}
-	if slices.ContainsFunc(report.Fits, func(f fit.Fit) bool { return f.Goodness != nil && f.Goodness.Draws > 0 }) {
+	if slices.ContainsFunc(report.Fits, func(f fit.Fit) bool { return f.GoodnessOfFit != nil && f.GoodnessOfFit.Draws > 0 }) {
 		c.output.note("Some expected counts are small, so tests of fit were bootstrapped, with seed %d.", c.running.seed)
 	}
 	if slices.ContainsFunc(report.Fits, func(f fit.Fit) bool { return !f.Converged }) {

@@ -154,7 +154,7 @@ func (c *learnCommand) run(cmd *cobra.Command, name string) error {
 		return cutShort(err)
 	}
 	report.Report, report.Saved = result, c.path
-	report.Run = learnedRun(render.TrainingOptions(o), append([]settle.Input{input}, inputs...)...)
+	report.Run.Inputs = append([]settle.Input{input}, inputs...)
 	warn(cmd, result.Warnings[warned:])
 	return c.conclude(cmd, net, report, status.start)
 }
@@ -209,8 +209,4 @@ func cutShort(err error) error {
 		return errors.New("interrupted before there was a result")
 	}
 	return err
-}
-
-func learnedRun(options any, inputs ...settle.Input) render.LearnedRun {
-	return render.LearnedRun{Version: settle.Version(), Options: options, Inputs: inputs}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"gonum.org/v1/plot/plotter"
 
+	"settle.example/settle"
 	"settle.example/settle/format"
 	"settle.example/settle/internal/plot"
 	"settle.example/settle/internal/render"
@@ -121,8 +122,8 @@ func (c *refitCommand) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return cutShort(err)
 	}
-	options := map[string]any{"weight": o.Weight, "prior": o.Prior, "allow_zeros": o.AllowZeros, "epochs": o.Epochs, "test": o.Test}
-	report := render.Refit{TablesReport: result, Saved: c.path, Run: learnedRun(options, input, source), Penalised: o.Prior > 0}
+	result.Run.Inputs = []settle.Input{input, source}
+	report := render.Refit{TablesReport: result, Saved: c.path, Penalised: o.Prior > 0}
 	return c.conclude(cmd, report, input.Name, status.start)
 }
 

@@ -19,8 +19,8 @@ func newPredict() *cobra.Command {
 		Use:   "predict NET.json TABLE",
 		Short: "Fill a table's empty cells from a learned network",
 		Long: `Predict writes a table back with its empty cells filled, each row's from its other
-cells. Other cells keep their values, and columns that the network does not know stay
-as they were typed. The policy says which answer to give:
+cells. Other cells keep their values, and in CSV and TSV a column with nothing to fill
+stays as it was typed. The policy says which answer to give:
 
   best   the likeliest answer for all of a row's empty cells together
   match  an answer drawn as often as it is probable
@@ -50,6 +50,7 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	o := c.options
 	o.Seed, o.Threads = c.running.seed, c.running.threads
+	o.AsTyped = c.output.format == render.CSV || c.output.format == render.TSV
 	ctx, stop := c.running.limited(cmd)
 	done := newProgress(cmd.ErrOrStderr(), c.output.quiet).while("predicting")
 	var filled *learn.Predictions
@@ -73,7 +74,7 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 		// Added columns could not be told apart without their names.
 		NoHeader: c.table.options.NoHeader && len(filled.Columns) == len(t.Columns),
 		Seed:     o.Seed,
-		Run:      learnedRun(options, inputs...),
+		Run:      render.NewRun(options, inputs...),
 	})
 	if err == nil {
 		c.output.note("Answered %s %s; seed %d.", render.Count(filled.Len(), "row"), did, o.Seed)

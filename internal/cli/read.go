@@ -113,7 +113,7 @@ func (c *readCommand) run(cmd *cobra.Command, args []string) (err error) {
 // check refuses the flags that would have no effect.
 func (c *readCommand) check(cmd *cobra.Command) error {
 	changed := cmd.Flags().Changed
-	if changed("cases") || !changed("lexicon") {
+	if changed("cases") || !changed("lexicon") && !changed("font") {
 		if _, err := c.cases.wanted(cmd, "plot", "save"); err != nil {
 			return err
 		}
@@ -166,7 +166,7 @@ func (c *readCommand) readOne(cmd *cobra.Command, stimulus string) error {
 	}
 	took := time.Since(start)
 
-	report := render.NewReading(reader, reading, c.options)
+	report := render.NewReading(reading, c.options)
 	report.Brief = !cmd.Flags().Changed("top")
 	if err := c.output.write(report); err != nil {
 		return err
@@ -182,7 +182,7 @@ func (c *readCommand) readOne(cmd *cobra.Command, stimulus string) error {
 		}
 	}
 	if saveTo != nil {
-		if err := saveTo.write(net.Save); err != nil {
+		if err := saveTo.write(net.Write); err != nil {
 			return err
 		}
 		c.output.note("Saved the network to %s.", saveTo.name)

@@ -53,7 +53,7 @@ func (c *sampleCommand) runLearned(cmd *cobra.Command, name string, cause error)
 	case isUsage, !notModel && (flag >= 0 || !slices.ContainsFunc(net.Columns(), isNumeric)):
 		return cause
 	case flag >= 0:
-		return usagef("--%s does not apply to a %s network", modelsOnly[flag], net.Kind())
+		return usagef("--%s does not apply to this %s network", modelsOnly[flag], net.Kind())
 	}
 	var names []string
 	for _, column := range net.Columns() {
@@ -80,7 +80,7 @@ func (c *sampleCommand) runLearned(cmd *cobra.Command, name string, cause error)
 	err = c.output.write(render.Filled{
 		Cells: only(picked, drawn.Rows()),
 		Seed:  o.Seed,
-		Run:   learnedRun(map[string]any{"evidence": o.Evidence, "temperature": o.Temperature}, input),
+		Run:   render.NewRun(map[string]any{"evidence": o.Evidence, "temperature": o.Temperature}, input),
 	})
 	if err == nil {
 		c.output.note("Drew %s from the %s network; seed %d.", render.Count(drawn.Len(), "row"), net.Kind(), o.Seed)

@@ -87,7 +87,7 @@ func (c *scoreCommand) run(cmd *cobra.Command, args []string) error {
 		return cutShort(err)
 	}
 	warn(cmd, score.Warnings)
-	if err := c.output.write(render.ScoredRun(score, c.weight, c.running.seed, learnedRun(nil, inputs...))); err != nil {
+	if err := c.output.write(render.ScoredRun(score, c.weight, c.running.seed, render.NewRun(nil, inputs...))); err != nil {
 		return err
 	}
 	c.output.note("Seed %d.", c.running.seed)

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"settle.example/settle"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/plot"
@@ -96,7 +95,7 @@ func (c *stepCommand) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	report := render.Steps{Result: result, Run: settle.Run{Version: settle.Version(), Inputs: inputs}}
+	report := render.Steps{Result: result, Run: render.NewRun(nil, inputs...)}
 	if err := c.output.write(report); err != nil {
 		return err
 	}

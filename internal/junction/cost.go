@@ -3,6 +3,7 @@ package junction
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 
@@ -29,6 +30,9 @@ const (
 	sampledPools = 8192
 )
 
+// ErrTooLarge matches every [*TooLargeError].
+var ErrTooLarge = errors.New("too large for exact inference")
+
 // TooLargeError says that exact inference was declined, before any of it was
 // done. The costs are estimates, and lower bounds where they are astronomical.
 type TooLargeError struct {
@@ -41,6 +45,9 @@ type TooLargeError struct {
 }
 
 func (e *TooLargeError) Error() string { return e.Unwrap().Error() }
+
+// Is matches [ErrTooLarge].
+func (*TooLargeError) Is(target error) bool { return target == ErrTooLarge }
 
 // Unwrap returns the message and the hint, as a *fault.Error.
 func (e *TooLargeError) Unwrap() error {

@@ -139,11 +139,11 @@ func (r *Report) Value() any {
 		claims = append(claims, checked{c.Name, c.Kind, c.Title, c.Section, c.Equation, c.Paper, c.Method, c.Criterion, c.Measured, c.verdict(), c.Command})
 	}
 	return struct {
-		Seed      uint64     `json:"seed"`
-		Claims    []checked  `json:"claims"`
-		Unchecked []string   `json:"unchecked,omitempty"`
-		Run       settle.Run `json:"run"`
-	}{r.Seed, claims, r.Unchecked, settle.Run{Version: settle.Version()}}
+		Seed      uint64          `json:"seed"`
+		Claims    []checked       `json:"claims"`
+		Unchecked []string        `json:"unchecked,omitempty"`
+		Run       settle.Run[any] `json:"run"`
+	}{r.Seed, claims, r.Unchecked, settle.Run[any]{Version: settle.Version()}}
 }
 
 // Contents lists claims without checking them.

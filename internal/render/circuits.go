@@ -56,14 +56,14 @@ func (r Circuits) Value() any {
 		runs[c.Key] = v
 	}
 	return struct {
-		Units       []string       `json:"units"`
-		Nets        []float64      `json:"net_inputs"`
-		Temperature float64        `json:"temperature"`
-		Softmax     []float64      `json:"softmax"`
-		Winners     []string       `json:"winners"`
-		Circuits    map[string]run `json:"circuits"`
-		Run         LearnedRun     `json:"run"`
-	}{r.Names, r.Nets, r.Temperature, r.Softmax, r.winners(), runs, LearnedRun{Version: settle.Version(), Inputs: []settle.Input{}}}
+		Units       []string        `json:"units"`
+		Nets        []float64       `json:"net_inputs"`
+		Temperature float64         `json:"temperature"`
+		Softmax     []float64       `json:"softmax"`
+		Winners     []string        `json:"winners"`
+		Circuits    map[string]run  `json:"circuits"`
+		Run         settle.Run[any] `json:"run"`
+	}{r.Names, r.Nets, r.Temperature, r.Softmax, r.winners(), runs, NewRun(map[string]any{"temperature": r.Temperature})}
 }
 
 // winners names the units that winner-take-all left most active.

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"math"
 	"strconv"
+
+	"settle.example/settle"
 )
 
 // Filled reports rows that a learned network has completed or drawn.
@@ -12,7 +14,7 @@ type Filled struct {
 	Cells    iter.Seq[[]any] // A header, and then the rows.
 	NoHeader bool            // Files of rows leave the header out, as the table did.
 	Seed     uint64
-	Run      LearnedRun
+	Run      settle.Run[any]
 }
 
 var _ Report = Filled{}
@@ -43,10 +45,10 @@ func (r Filled) Value() any {
 		rows = append(rows, row)
 	}
 	return struct {
-		Seed      uint64     `json:"seed"`
-		Variables []any      `json:"variables"`
-		Rows      [][]any    `json:"rows"`
-		Run       LearnedRun `json:"run"`
+		Seed      uint64          `json:"seed"`
+		Variables []any           `json:"variables"`
+		Rows      [][]any         `json:"rows"`
+		Run       settle.Run[any] `json:"run"`
 	}{r.Seed, rows[0], rows[1:], r.Run}
 }
 

@@ -66,7 +66,7 @@ func (r Fits) Rows() iter.Seq[[]any] {
 		case len(parameters) == 0:
 			parameters = []fit.Parameter{{Value: math.NaN(), Low: math.NaN(), High: math.NaN()}}
 		}
-		measures := slices.Concat([]any{f.Trials, f.LogLikelihood, f.Free, f.AIC, f.BIC, f.RMSD}, cells(f.Goodness), cells(against), []any{f.Converged})
+		measures := slices.Concat([]any{f.Trials, f.LogLikelihood, f.Free, f.AIC, f.BIC, f.RMSD}, cells(f.GoodnessOfFit), cells(against), []any{f.Converged})
 		for _, p := range parameters {
 			rows = append(rows, append([]any{f.Participant, string(f.Model), p.Name, p.Value, p.Low, p.High, string(p.Status)}, measures...))
 		}

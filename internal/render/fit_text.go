@@ -129,7 +129,7 @@ func (r Fits) writePeople(p *Page) {
 			add("p of T = 1", true, func(person int) string { return pValue(r.Policies[person].Test) })
 			add("accuracy lost", true, func(person int) string { return points(r.Policies[person].Lost) })
 		}
-		add("p of fit", true, func(person int) string { return pValue(few[person].Goodness) })
+		add("p of fit", true, func(person int) string { return pValue(few[person].GoodnessOfFit) })
 		p.Table(columns, rows)
 		return
 	}
@@ -146,7 +146,7 @@ func (r Fits) writePeople(p *Page) {
 	if len(r.Comparison) > 1 {
 		add("lowest AIC", false, func(person int) string { return string(best[person].Model) })
 	}
-	add("p of fit", true, func(person int) string { return pValue(best[person].Goodness) })
+	add("p of fit", true, func(person int) string { return pValue(best[person].GoodnessOfFit) })
 	p.Line("Log likelihoods:")
 	p.Table(columns, rows)
 }
@@ -168,11 +168,11 @@ func (r Fits) writeComparison(p *Page) {
 			if len(r.Comparison) > 1 {
 				row[5], row[6] = strconv.Itoa(c.WinsAIC), strconv.Itoa(c.WinsBIC)
 			}
-			if slices.ContainsFunc(fits, func(f fit.Fit) bool { return f.Goodness != nil }) {
+			if slices.ContainsFunc(fits, func(f fit.Fit) bool { return f.GoodnessOfFit != nil }) {
 				row[7] = strconv.Itoa(c.Rejected)
 			}
-		case fits[0].Goodness != nil:
-			test := fits[0].Goodness
+		case fits[0].GoodnessOfFit != nil:
+			test := fits[0].GoodnessOfFit
 			row = append(row, Fixed(fits[0].RMSD, 4), Fixed(test.G2, 2), strconv.Itoa(test.DF), pValue(test))
 			if test.Draws > 0 {
 				row = append(row, test.Method)

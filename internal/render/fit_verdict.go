@@ -45,7 +45,7 @@ func (r Fits) adequacy() []string {
 	rule := r.Name(r.Rules()[0])
 	var tests []*fit.Test
 	for _, f := range r.Of(r.Rules()[0]) {
-		tests = append(tests, f.Goodness)
+		tests = append(tests, f.GoodnessOfFit)
 	}
 	switch rejected, tested := rejections(tests); {
 	case tested == 0:

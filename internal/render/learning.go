@@ -7,37 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"settle.example/settle"
 	"settle.example/settle/learn"
 )
-
-// LearnedRun records what is needed to repeat a training, or a use of its network.
-type LearnedRun struct {
-	Version string         `json:"version"`
-	Options any            `json:"options,omitempty"`
-	Inputs  []settle.Input `json:"inputs"`
-}
-
-// TrainingOptions returns the options that repeat a training. What the rule chose is in its report.
-func TrainingOptions(o learn.Options) any {
-	return struct {
-		Outputs  []string          `json:"outputs,omitempty"`
-		Inputs   []string          `json:"inputs,omitempty"`
-		Weight   string            `json:"weight,omitempty"`
-		Types    map[string]string `json:"types,omitempty"`
-		Hidden   []int             `json:"hidden,omitempty"`
-		Epochs   int               `json:"epochs,omitempty"`
-		Test     float64           `json:"test,omitempty"`
-		Settings map[string]string `json:"settings,omitempty"`
-	}{o.Outputs, o.Inputs, o.Weight, o.Types, o.Hidden, o.Epochs, o.Test, o.Settings}
-}
 
 // Training reports how a network was learned.
 type Training struct {
 	*learn.Report
-	Table string     `json:"table"`
-	Saved string     `json:"saved,omitempty"`
-	Run   LearnedRun `json:"run"`
+	Table string `json:"table"`
+	Saved string `json:"saved,omitempty"`
 
 	// What the user saw in an [Opening] is not written again as text.
 	ColumnsShown bool `json:"-"`

@@ -49,8 +49,8 @@ func (r Posterior) Text(p *Page) {
 		p.Line("%s", line)
 	}
 	name := "Log evidence"
-	if r.Run.Options.Temperature != 1 {
-		name = "Log Z" // No longer the log of a probability (Eq 17).
+	if r.Undirected || r.Run.Options.Temperature != 1 {
+		name = "Log Z" // Not the log of a probability (Eq 17).
 	}
 	if e := r.LogEvidenceEstimate; e != nil {
 		p.Line("%s: %s %s (network, natural log).", name, Fixed(e.Value, 4), Margin(e.Error, 4))
@@ -146,13 +146,21 @@ func (r Posterior) Verdict() []string {
 	if r.Run.Options.LogZ && r.LogEvidenceEstimate == nil {
 		lines = append(lines, "No estimate of log Z: the run ended before there was one.")
 	}
-	lines = append(lines, effort(n))
+	lines = append(append(lines, caution(n)...), effort(n))
 	if r.ExactOmitted != "" {
 		lines = append(lines, "No exact column: "+r.ExactOmitted+".")
 	} else if miss := r.LargestMiss(); miss > 0 {
 		lines = append(lines, "Largest distance from exact: "+Fixed(miss, r.decimals())+".")
 	}
 	return lines
+}
+
+// caution warns of a verdict that rests on the weakest basis.
+func caution(n *settle.Settling) []string {
+	if !n.Settled || n.Basis != "agreement" {
+		return nil
+	}
+	return []string{"Caution: this rests only on the chains' agreeing, and all of them could have missed the same likely states."}
 }
 
 // unsettled says why a run did not settle, and where.

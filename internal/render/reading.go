@@ -22,8 +22,8 @@ type Reading struct {
 var _ Report = Reading{}
 
 // NewReading returns the report of what a reader read under some options.
-func NewReading(reader *word.Reader, reading *word.Reading, o word.Options) Reading {
-	report := Reading{Reading: reading, Drawing: reader.Draw(reading)}
+func NewReading(reading *word.Reading, o word.Options) Reading {
+	report := Reading{Reading: reading, Drawing: reading.Drawing()}
 	if len(o.Noise) > 0 || len(o.Parameters) > 0 || o.Exposure != 0 && o.Model != word.IA1981 {
 		report.Seed = &o.Seed
 	}

@@ -14,9 +14,8 @@ import (
 // Refit is the report of refitting a Bayesian network's tables.
 type Refit struct {
 	*learn.TablesReport
-	Saved     string     `json:"saved,omitempty"`
-	Run       LearnedRun `json:"run"`
-	Penalised bool       `json:"-"` // The old values had weight.
+	Saved     string `json:"saved,omitempty"`
+	Penalised bool   `json:"-"` // The old values had weight.
 }
 
 // Value returns the report itself.

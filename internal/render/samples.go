@@ -64,5 +64,5 @@ func (r Samples) Verdict() []string {
 	if r.Len() < r.Asked {
 		lines = append(lines, fmt.Sprintf("ONLY %d of %s were drawn before the run ended.", r.Len(), Count(r.Asked, "row")))
 	}
-	return append(lines, effort(n))
+	return append(append(lines, caution(n)...), effort(n))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"settle.example/settle"
 	"settle.example/settle/learn"
 )
 
@@ -21,7 +22,7 @@ var _ Report = Scored{}
 func (r Scored) Value() any { return r.Score }
 
 // ScoredRun adds the seed and the run to a score's JSON. Weight is the column that was asked for, if any.
-func ScoredRun(score *learn.Score, weight string, seed uint64, run LearnedRun) Report {
+func ScoredRun(score *learn.Score, weight string, seed uint64, run settle.Run[any]) Report {
 	if weight != "" {
 		run.Options = map[string]string{"weight": weight}
 	}
@@ -31,7 +32,7 @@ func ScoredRun(score *learn.Score, weight string, seed uint64, run LearnedRun) R
 type scoredRun struct {
 	Report
 	seed uint64
-	run  LearnedRun
+	run  settle.Run[any]
 }
 
 func (r scoredRun) Value() any { return r }

@@ -15,7 +15,7 @@ import (
 // Steps reports the course of one chain.
 type Steps struct {
 	*step.Result
-	Run settle.Run `json:"run"`
+	Run settle.Run[any] `json:"run"`
 }
 
 var _ Report = Steps{}
@@ -38,10 +38,12 @@ func (r Steps) Value() any {
 			v.Observed = &v.States[seen.State]
 		}
 	}
+	r.Run.Options = r.Options
 	return struct {
+		Seed uint64 `json:"seed"`
 		Steps
 		Variables []variable `json:"variables"`
-	}{r, variables}
+	}{r.Options.Seed, r, variables}
 }
 
 // Rows yields a row for the start, and one for each sweep.

@@ -14,7 +14,7 @@ import (
 // Wiring reports a network's biases and weights, and what each means.
 type Wiring struct {
 	*network.Network
-	Run settle.Run
+	Run settle.Run[any]
 }
 
 var _ Report = Wiring{}
@@ -140,12 +140,12 @@ func (r Wiring) Value() any {
 		entries[t.kind] = append(entries[t.kind], e)
 	}
 	return struct {
-		Model    string     `json:"model"`
-		Constant *float64   `json:"constant"`
-		Biases   []entry    `json:"biases"`
-		Weights  []entry    `json:"weights"`
-		Inputs   []entry    `json:"inputs,omitempty"`
-		Run      settle.Run `json:"run"`
+		Model    string          `json:"model"`
+		Constant *float64        `json:"constant"`
+		Biases   []entry         `json:"biases"`
+		Weights  []entry         `json:"weights"`
+		Inputs   []entry         `json:"inputs,omitempty"`
+		Run      settle.Run[any] `json:"run"`
 	}{r.Model().Name(), finite(r.Constant()), entries["bias"], entries["weight"], entries["input"], r.Run}
 }
 

@@ -30,7 +30,7 @@ const (
 
 // Options shape a run. The zero value places a chain, and makes no sweep.
 type Options struct {
-	Seed        uint64      `json:"seed"`
+	Seed        uint64      `json:"-"`
 	Cuts        [][2]string `json:"cuts,omitempty"` // Pairs of pools, between which all weights are removed.
 	Temperature float64     `json:"temperature"`    // Default 1.
 
@@ -51,7 +51,7 @@ type Options struct {
 // Result is a chain's course.
 type Result struct {
 	Model   string  `json:"model"`
-	Options Options `json:"options"` // As resolved.
+	Options Options `json:"-"` // As resolved.
 	Stopped bool    `json:"stopped,omitempty"`
 
 	Start Moment   `json:"start"`

@@ -55,6 +55,16 @@ type Config struct {
 	// Note tells the user of a choice that was made for them, such as binning. Warn
 	// tells of something that may make the result misleading.
 	Note, Warn func(format string, args ...any)
+
+	// Used, unless it is nil, collects what [Config.Record] is told.
+	Used map[string]any
+}
+
+// Record notes the value that a setting, or "hidden", has come to have, by the rule's choice or the user's.
+func (c Config) Record(name string, value any) {
+	if c.Used != nil {
+		c.Used[name] = value
+	}
 }
 
 // A Trainer improves a network an epoch at a time. An epoch is a pass over the

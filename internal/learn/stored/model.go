@@ -20,7 +20,7 @@ func (e notModel) Unwrap() error        { return e.error }
 func (f *File) Graph() (g *graph.Graph, warnings []*fault.Error, err error) {
 	symmetric, ok := f.Network.(rule.Symmetric)
 	if !ok {
-		return nil, nil, notModel{fault.New("a %s network is not a model of discrete variables", f.Kind).
+		return nil, nil, notModel{fault.New("this %s network is not a model of discrete variables", f.Kind).
 			WithHint("sample, predict and score can use it")}
 	}
 	_, generative := f.Network.(rule.Generative)

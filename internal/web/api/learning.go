@@ -78,7 +78,8 @@ func train(ctx context.Context, j *job, r *learnRequest) (reply, error) {
 		return reply{}, err
 	}
 	j.warn(result.Warnings...)
-	report := render.Training{Report: result, Table: inputs[0].Name, Run: learnedRun(render.TrainingOptions(o), inputs...)}
+	result.Run.Inputs = inputs
+	report := render.Training{Report: result, Table: inputs[0].Name}
 	answer := reply{report: report, figure: func() *plot.Figure { return show.Figure(net, report, grid) }}
 	if r.Save {
 		var file strings.Builder
@@ -86,10 +87,6 @@ func train(ctx context.Context, j *job, r *learnRequest) (reply, error) {
 		answer.report = savedTraining{report, file.String()}
 	}
 	return answer, err
-}
-
-func learnedRun(options any, inputs ...settle.Input) render.LearnedRun {
-	return render.LearnedRun{Version: settle.Version(), Options: options, Inputs: inputs}
 }
 
 type portraitRequest struct {

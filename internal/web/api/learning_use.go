@@ -27,7 +27,7 @@ func scoreNetwork(ctx context.Context, j *job, r *scoreRequest) (reply, error) {
 		return reply{}, err
 	}
 	j.warn(score.Warnings...)
-	return reply{report: render.ScoredRun(score, r.Weight, r.seed(), learnedRun(nil, inputs...))}, nil
+	return reply{report: render.ScoredRun(score, r.Weight, r.seed(), render.NewRun(nil, inputs...))}, nil
 }
 
 type predictRequest struct {
@@ -61,7 +61,7 @@ func predictCells(ctx context.Context, j *job, r *predictRequest) (reply, error)
 	j.warn(filled.Warnings...)
 	return reply{report: render.Filled{
 		Cells: filled.Rows(), NoHeader: r.NoHeader && len(filled.Columns) == len(t.Columns), Seed: o.Seed,
-		Run: learnedRun(map[string]any{"policy": o.Policy, "temperature": o.Temperature}, inputs...),
+		Run: render.NewRun(map[string]any{"policy": o.Policy, "temperature": o.Temperature}, inputs...),
 	}}, nil
 }
 
@@ -115,7 +115,7 @@ func sampleLearned(ctx context.Context, j *job, r *sampleRequest) (reply, error)
 		return reply{}, err
 	}
 	j.warn(drawn.Warnings...)
-	run := learnedRun(map[string]any{"evidence": r.Evidence, "temperature": r.Temperature}, input)
+	run := render.NewRun(map[string]any{"evidence": r.Evidence, "temperature": r.Temperature}, input)
 	return reply{report: render.Filled{Cells: drawn.Rows(), Seed: r.seed(), Run: run}}, nil
 }
 

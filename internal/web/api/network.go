@@ -22,22 +22,22 @@ const (
 )
 
 // openNetwork returns a network whose weights are few enough to list.
-func (g given) openNetwork(j *job) (*network.Network, settle.Run, error) {
+func (g given) openNetwork(j *job) (*network.Network, settle.Run[any], error) {
 	m, inputs, err := g.open(j)
 	if err == nil {
 		err = drawable(graph.Of(m))
 	}
 	if err != nil {
-		return nil, settle.Run{}, err
+		return nil, settle.Run[any]{}, err
 	}
 	ends := 0
 	for _, t := range graph.Of(m).Tabulated() {
 		if ends += t.Len() * len(t.Scope); ends > mostWeightEnds {
-			return nil, settle.Run{}, fault.New("the model's tables make too many weights to draw").WithHint("settle compile and settle step take far larger ones")
+			return nil, settle.Run[any]{}, fault.New("the model's tables make too many weights to draw").WithHint("settle compile and settle step take far larger ones")
 		}
 	}
 	net, err := network.Compile(m)
-	return net, settle.Run{Version: settle.Version(), Inputs: inputs}, err
+	return net, render.NewRun(nil, inputs...), err
 }
 
 type compileRequest struct {

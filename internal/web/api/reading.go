@@ -85,7 +85,7 @@ func (r *readRequest) perceive(ctx context.Context, j *job, o word.Options) (ren
 	if err != nil {
 		return render.Reading{}, err
 	}
-	return render.NewReading(l.reader, reading, o), nil
+	return render.NewReading(reading, o), nil
 }
 
 func read(ctx context.Context, j *job, r *readRequest) (reply, error) {

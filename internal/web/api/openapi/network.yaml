@@ -68,10 +68,10 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [model, options, start, trace, counted, variables, run]
+                required: [model, seed, start, trace, counted, variables, run]
                 properties:
                   model: {type: string}
-                  options: {type: object, description: As resolved.}
+                  seed: {type: integer}
                   stopped: {type: boolean, description: The run was cut short.}
                   start: {$ref: "#/components/schemas/ChainMoment"}
                   trace: {type: array, items: {$ref: "#/components/schemas/ChainMoment"}}
