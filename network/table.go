@@ -15,7 +15,7 @@ const residue = 0x1p-48
 // addTable adds a table's terms, one for each entry at most. An entry's term names
 // its states that have units, and its value is what the entry has beyond the terms
 // of fewer units (Möbius inversion). So each weight is a log odds ratio given that
-// the table's other logistic units are off.
+// the table's other logistic units are off: Eq 14's contingency, with q′ in the biases.
 func (v *view) addTable(t *graph.Table) {
 	logistic := slices.ContainsFunc(t.Scope, func(pool int32) bool { return v.off[pool] != noOff })
 	literals := make([]literal, 0, len(t.Scope))

@@ -20,7 +20,7 @@ type Unit struct {
 // A pool of two has one, for the state named yes, true, present, on or 1 in any
 // letter case, or else for the second. For a hypothesis with evidence that is
 // independent given it, the bias is the log of the prior, corrected for all the
-// evidence being absent: log(q o) for one unit (Eq 9), and log(p(h) q) in a larger
+// evidence being absent: log(q o) for one unit (Eq 7 to 9), and log(p(h) q) in a larger
 // pool (Eq 13).
 func (n *Network) Units() []Unit {
 	v := newView(n, nil)

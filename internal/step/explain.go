@@ -105,7 +105,7 @@ func explain(g *graph.Graph, c cuts, pool int32, state []int32, temperature floa
 		scaled[i] = float64(unit.Net) / temperature
 	}
 	if logistic {
-		e.Units[0].Probability = 1 / (1 + num.Exp(-scaled[0])) // Eq 9 and 11
+		e.Units[0].Probability = num.Logistic(scaled[0]) // Eq 9 to 11
 		return e
 	}
 	total := num.LogSumExp(scaled)

@@ -10,6 +10,7 @@ import (
 // backward adds the gradient of the row's costs, after encode and decode. Over
 // draws of the code, its mean is the gradient of their mean, unless rough asks that a
 // sparse code's slope pass through the draw as if the decoder had been given q.
+// Descending it raises the posterior of weights and codes (Eq 29 and 30).
 func (p *pass) backward(gradient *weights, rough bool) {
 	for i, sign := range p.sign {
 		if sign != 0 {

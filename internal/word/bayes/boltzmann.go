@@ -125,7 +125,7 @@ func (m *machine) relative(logs []float64) []float64 {
 }
 
 // wireLetters sets each word-letter weight to log p(letter | word), less that of
-// a wrong letter if rescaled.
+// a wrong letter if rescaled (Eq 19 to 21).
 func (m *machine) wireLetters(words, letters []int32, position int) {
 	own, other, random := m.spelling()
 	if m.Rescaled {
@@ -153,7 +153,7 @@ func (m *machine) wireLetters(words, letters []int32, position int) {
 }
 
 // wireFeatures adds a present and an absent unit for each feature, clamped as
-// displayed, with weights log p(value | letter).
+// displayed, with weights log p(value | letter) (Eq 19 to 21).
 func (m *machine) wireFeatures(letters []int32, d script.Display, position int) {
 	right, wrong := m.seeing(position)
 	weights := m.relative([]float64{right, wrong})
@@ -192,7 +192,7 @@ func (m *machine) wireFonts(words, fonts []int32) {
 	}
 }
 
-// inhibit gives each group its offset and its lateral inhibition.
+// inhibit gives each group its offset and its lateral inhibition (Eq 19 to 21).
 func (m *machine) inhibit() {
 	g := m.g
 	// cost bounds what a unit loses by turning on beside one unit of each other

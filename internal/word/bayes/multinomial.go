@@ -25,7 +25,7 @@ func (w *World) checkSize() error {
 	return nil
 }
 
-// Multinomial returns the world as a Bayesian network, with the display as its
+// Multinomial returns the world as a Bayesian network (Eq 23), with the display as its
 // evidence. Its pools are the word, the letters in order, the font if there are
 // several, and then the features, which are hidden.
 func (w *World) Multinomial(d script.Display) (*graph.Graph, error) { return w.multinomial(d, true) }

@@ -15,8 +15,8 @@ type Posterior struct {
 	LogZ    float64 // At temperature 1, the log chance of what was seen; -Inf if it cannot be.
 }
 
-// Posterior needs no enumeration, since positions are independent given the word
-// and font. Its cost is in proportion to the lexicon.
+// Posterior sums Eq 24 without enumeration, since positions are independent given the
+// word and font. Its cost is in proportion to the lexicon.
 func (w *World) Posterior(d script.Display, temperature float64) *Posterior {
 	priors, letters := w.priors(), len(w.alphabet())
 
