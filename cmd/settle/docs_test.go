@@ -2,10 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,6 +27,10 @@ import (
 //     ends in "# runs until stopped".
 //   - A fenced block whose first line is a comment with only a file's name, such as
 //     "# rain.yaml", is saved under that name.
+//   - A Go block that is a whole program is built and run, as a command.
+//   - A text block right after a block of commands is an excerpt of what they print,
+//     on either stream. "…" stands for the rest of a number or other text within a
+//     line or, alone, for whole lines. The amount of space does not matter.
 var (
 	callsSettle  = regexp.MustCompile(`^(?:\$ )?((?:\w+=\S+ |.*\| )*settle [a-z-].*)`)
 	notRun       = regexp.MustCompile(`\s\[?(MODEL|FILE|NAME|TABLE|STIMULUS|WORLD|COMMAND)\b|# runs until stopped$`)
@@ -31,19 +39,35 @@ var (
 	indentedCode = regexp.MustCompile(`^#? {2,}`)
 )
 
-func TestCommandsInDocs(t *testing.T) {
-	pages, err := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md"))
+// pages returns the manual, by each page's path from the repository's root.
+func pages(t *testing.T) map[string]string {
+	t.Helper()
+	paths, err := fs.Glob(os.DirFS(testenv.Root()), "docs/*.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range append(pages, filepath.Join(testenv.Root(), "README.md")) {
+	texts := map[string]string{}
+	for _, path := range append(paths, "README.md") {
+		texts[path] = source(t, path)
+	}
+	return texts
+}
+
+// source returns a file of the repository.
+func source(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join(testenv.Root(), path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestCommandsInDocs(t *testing.T) {
+	for path, page := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			page, err := os.ReadFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if runPage(t, string(page)) == 0 && filepath.Base(path) == "README.md" {
+			if runPage(t, page) == 0 && path == "README.md" {
 				t.Error("found no commands")
 			}
 		})
@@ -75,20 +99,23 @@ func TestCommandsInExamples(t *testing.T) {
 }
 
 func TestEveryFlagIsDocumented(t *testing.T) {
-	pages, _ := filepath.Glob(filepath.Join(testenv.Root(), "docs", "*.md"))
-	var docs []byte
-	for _, path := range pages {
-		page, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		docs = append(docs, page...)
-	}
+	reference := pages(t)
+	delete(reference, "README.md")
+	docs := strings.Join(slices.Collect(maps.Values(reference)), "\n")
 	for _, command := range subcommands(t) {
 		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(output(t, command, "--help"), -1) {
-			if !strings.Contains(string(docs), flag) {
+			if !strings.Contains(docs, flag) {
 				t.Errorf("no page mentions %s of settle %s", flag, command)
 			}
+		}
+	}
+}
+
+func TestEveryCommandIsListed(t *testing.T) {
+	page := source(t, "docs/commands.md")
+	for _, command := range subcommands(t) {
+		if command != "help" && !regexp.MustCompile(`(?m)^\| \[?.`+command+`.[] ]`).MatchString(page) {
+			t.Errorf("docs/commands.md has no row for settle %s", command)
 		}
 	}
 }
@@ -127,29 +154,67 @@ func runPage(t *testing.T, page string) (commands int) {
 	if err := os.Symlink(filepath.Join(testenv.Root(), "..", "shared"), filepath.Join(dir, "..", "shared")); err != nil {
 		t.Fatal(err)
 	}
+	var printed string // By the last block's commands.
+	var follows bool   // Only space has come since they ran.
 	for i, part := range strings.Split(strings.ReplaceAll(page, "\\\n", " "), "```") {
-		fenced := i%2 == 1
+		fenced, language := i%2 == 1, ""
 		if fenced {
-			_, part, _ = strings.Cut(part, "\n")
-			if file := namesFile.FindStringSubmatch(part); file != nil {
-				if err := os.WriteFile(filepath.Join(dir, file[1]), []byte(part), 0o666); err != nil {
-					t.Fatal(err)
-				}
-			}
+			language, part, _ = strings.Cut(part, "\n")
+		} else if strings.TrimSpace(part) == "" {
+			continue
 		}
-		for line := range strings.Lines(part) {
-			code := indentedCode.ReplaceAllString(line, "")
-			call := callsSettle.FindStringSubmatch(code)
-			if call != nil && (fenced || code != line) && !notRun.MatchString(call[1]) {
-				commands++
-				t.Run(strconv.Itoa(commands), func(t *testing.T) { runCommand(t, dir, call[1]) })
+		if file := namesFile.FindStringSubmatch(part); fenced && file != nil {
+			save(t, filepath.Join(dir, file[1]), part)
+		} else if language == "text" && follows {
+			if !isExcerpt(part, printed) {
+				t.Errorf("the page shows\n%s\nbut its commands print\n%s", part, printed)
 			}
+			follows = false
+			continue
+		}
+		printed, follows = "", false
+		skipped := false
+		for _, command := range commandsOf(t, part, language, fenced) {
+			commands++
+			follows = fenced
+			ran := false
+			t.Run(strconv.Itoa(commands), func(t *testing.T) {
+				printed += runCommand(t, dir, command)
+				ran = true
+			})
+			skipped = skipped || !ran
+		}
+		follows = follows && !skipped
+	}
+	return commands
+}
+
+// commandsOf returns what to run for one block, or for the prose between two.
+func commandsOf(t *testing.T, part, language string, fenced bool) (commands []string) {
+	if language == "go" && strings.HasPrefix(part, "package main\n") {
+		program := filepath.Join(t.TempDir(), "main")
+		save(t, program+".go", part)
+		return []string{fmt.Sprintf("go build -C '%s' -o '%s' '%[2]s.go' && '%[2]s'", testenv.Root(), program)}
+	}
+	for line := range strings.Lines(part) {
+		code := indentedCode.ReplaceAllString(line, "")
+		call := callsSettle.FindStringSubmatch(code)
+		if call != nil && (fenced || code != line) && !notRun.MatchString(call[1]) {
+			commands = append(commands, call[1])
 		}
 	}
 	return commands
 }
 
-func runCommand(t *testing.T, dir, command string) {
+func save(t *testing.T, path, text string) {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// runCommand returns what the command printed.
+func runCommand(t *testing.T, dir, command string) string {
 	if strings.Contains(command, "../shared/") {
 		testenv.Shared(t, "data")
 	}
@@ -164,5 +229,45 @@ func runCommand(t *testing.T, dir, command string) {
 	out, err := shell.CombinedOutput()
 	if code := exitCode(err); code != want {
 		t.Errorf("%s\nexit code %d, want %d:\n%s", command, code, want, out)
+	}
+	return string(out)
+}
+
+// isExcerpt reports whether the lines shown are among those printed, in order and with every gap marked.
+func isExcerpt(shown, printed string) bool {
+	squeezed := func(text string) (lines []string) {
+		for line := range strings.Lines(text) {
+			lines = append(lines, strings.Join(strings.Fields(line), " ")+"\n")
+		}
+		return lines
+	}
+	pattern := "(?m)^"
+	for _, line := range squeezed(shown) {
+		if line == "…\n" {
+			pattern += `(?:.*\n)+`
+		} else {
+			pattern += strings.ReplaceAll(regexp.QuoteMeta(line), "…", ".*")
+		}
+	}
+	return regexp.MustCompile(pattern).MatchString(strings.Join(squeezed(printed), ""))
+}
+
+func TestExcerpts(t *testing.T) {
+	const printed = "title\n\nlung   0.6213\ntub    0.1139\nSettled.\n"
+	for shown, want := range map[string]bool{
+		printed:                        true,
+		"lung 0.6213\n":                true,
+		"lung 0.62…\ntub …\n":          true,
+		"title\n…\nSettled.\n":         true,
+		"lung 0.6214\n":                false,
+		"lung 0.62\n":                  false,
+		"ung 0.6213\n":                 false,
+		"lung … 0.1139\n":              false,
+		"title\nSettled.\n":            false,
+		"tub 0.1139\n…\nlung 0.6213\n": false,
+	} {
+		if isExcerpt(shown, printed) != want {
+			t.Errorf("%q: want %v", shown, want)
+		}
 	}
 }
