@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"settle.example/settle/internal/engine"
-	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/reduce"
 )
@@ -26,14 +25,14 @@ func askedPools(g *graph.Graph, query []string) ([]int32, error) {
 		}
 		return pools, nil
 	}
-	names := g.Names()
+	finder := g.Finder()
 	for _, name := range query {
-		i, hint := fault.Find(name, names)
-		if i < 0 {
-			return nil, fault.New("there is no variable %q", name).WithHint("%s", hint)
+		i, err := finder.Find(name)
+		if err != nil {
+			return nil, err
 		}
 		if !skip[i] {
-			pools, skip[i] = append(pools, int32(i)), true
+			pools, skip[i] = append(pools, i), true
 		}
 	}
 	return pools, nil

@@ -83,13 +83,13 @@ func poolsOf(g *graph.Graph, query []string) ([]int32, error) {
 			pools = append(pools, int32(pool))
 		}
 	}
-	names := g.Names()
+	finder := g.Finder()
 	for _, name := range query {
-		pool, hint := fault.Find(name, names)
-		if pool < 0 {
-			return nil, fault.New("there is no variable %q", name).WithHint("%s", hint)
+		pool, err := finder.Find(name)
+		if err != nil {
+			return nil, err
 		}
-		pools = append(pools, int32(pool))
+		pools = append(pools, pool)
 	}
 	return pools, nil
 }

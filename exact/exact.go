@@ -66,9 +66,9 @@ func (r *Result) Probability(variable, state string) (float64, error) {
 	if r.source == nil {
 		return 0, fault.New("the result did not come from Infer")
 	}
-	pool, hint := fault.Find(variable, r.source.Names())
-	if pool < 0 {
-		return 0, fault.New("there is no variable %q", variable).WithHint("%s", hint)
+	pool, err := r.source.Finder().Find(variable)
+	if err != nil {
+		return 0, err
 	}
 	index, hint := fault.Find(state, r.source.Pools[pool].States)
 	if index < 0 {

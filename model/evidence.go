@@ -1,10 +1,7 @@
 package model
 
 import (
-	"slices"
-
 	"settle.example/settle/internal/build"
-	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 )
 
@@ -16,20 +13,11 @@ import (
 //
 // Where the states are intervals, such as [0.5,1), a number stands for the one that holds it.
 func (m *Model) Observe(variable, state string) (*Model, error) {
-	g := graph.Of(m)
-	pool, err := findPool(g, variable)
-	if err != nil {
+	o := build.NewObserver(graph.Of(m))
+	if err := o.Observe(variable, state); err != nil {
 		return nil, err
 	}
-	p := &g.Pools[pool]
-	index, hint := fault.Find(state, p.States)
-	if index < 0 {
-		index = holding(state, p.States)
-	}
-	if index < 0 {
-		return nil, fault.New("variable %q has no state %q", p.Name, state).WithHint("%s", hint)
-	}
-	return withEvidence(*g, graph.Observation{Pool: pool, State: int32(index)})
+	return graph.Seal[Model](&o.Graph), nil
 }
 
 // Weigh returns a model with uncertain evidence about a variable: for each of
@@ -39,41 +27,9 @@ func (m *Model) Observe(variable, state string) (*Model, error) {
 // Weighing a variable again adds independent evidence: the likelihoods
 // multiply. It is an error if the variable was observed.
 func (m *Model) Weigh(variable string, likelihood ...float64) (*Model, error) {
-	g := graph.Of(m)
-	pool, err := findPool(g, variable)
-	if err != nil {
+	o := build.NewObserver(graph.Of(m))
+	if err := o.Weigh(variable, likelihood); err != nil {
 		return nil, err
 	}
-	return withEvidence(*g, graph.Observation{Pool: pool, State: -1, Likelihood: likelihood})
-}
-
-func findPool(g *graph.Graph, name string) (int32, error) {
-	// An exact name, the usual case, needs no list of all the names.
-	if pool := slices.IndexFunc(g.Pools, func(p graph.Pool) bool { return p.Name == name }); pool >= 0 {
-		return int32(pool), nil
-	}
-	pool, hint := fault.Find(name, g.Names())
-	if pool < 0 {
-		return 0, fault.New("there is no variable %q", name).WithHint("%s", hint)
-	}
-	return int32(pool), nil
-}
-
-func withEvidence(g graph.Graph, seen graph.Observation) (*Model, error) {
-	var earlier *graph.Observation
-	i := slices.IndexFunc(g.Evidence, func(o graph.Observation) bool { return o.Pool == seen.Pool })
-	if i >= 0 {
-		earlier = &g.Evidence[i]
-	}
-	seen, err := build.Combine(&g.Pools[seen.Pool], earlier, seen)
-	if err != nil {
-		return nil, err
-	}
-	if i < 0 {
-		g.Evidence = append(slices.Clip(g.Evidence), seen)
-	} else {
-		g.Evidence = slices.Clone(g.Evidence)
-		g.Evidence[i] = seen
-	}
-	return graph.Seal[Model](&g), nil
+	return graph.Seal[Model](&o.Graph), nil
 }

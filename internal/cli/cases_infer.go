@@ -8,18 +8,13 @@ import (
 
 	"settle.example/settle"
 	"settle.example/settle/internal/cases"
-	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/model"
 )
 
 func (c *inferCommand) runCases(cmd *cobra.Command, name string) error {
-	b, err := c.cases.open(c.running, &c.output, append([]string{name}, c.evidence.files...)...)
-	if err != nil {
-		return err
-	}
-	m, rows, err := b.bind(&c.evidence, name)
+	b, m, rows, err := c.openCases(name)
 	if err != nil {
 		return err
 	}
@@ -66,12 +61,12 @@ func (c *inferCommand) runCases(cmd *cobra.Command, name string) error {
 // poolsNamed returns the variables of a query, each once.
 func poolsNamed(m *model.Model, query []string) ([]graph.Pool, error) {
 	g := graph.Of(m)
-	names, seen := g.Names(), map[int]bool{}
+	finder, seen := g.Finder(), map[int32]bool{}
 	var pools []graph.Pool
 	for _, name := range query {
-		i, hint := fault.Find(name, names)
-		if i < 0 {
-			return nil, fault.New("there is no variable %q", name).WithHint("%s", hint)
+		i, err := finder.Find(name)
+		if err != nil {
+			return nil, err
 		}
 		if !seen[i] {
 			pools, seen[i] = append(pools, g.Pools[i]), true

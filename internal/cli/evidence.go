@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"settle.example/settle"
+	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
@@ -27,8 +27,8 @@ func (f *evidenceFlags) add(cmd *cobra.Command) {
 	// Arrays, unlike slices, leave the commas in a state's name alone.
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.observed, "evidence", "e", nil, "observe `VAR=STATE`; repeatable")
-	flags.StringArrayVar(&f.likelihoods, "likelihood", nil, "uncertain evidence: its chance under each state, as `VAR=P1,P2`")
-	flags.StringArrayVar(&f.files, "evidence-file", nil, "read observations from `FILE`, one VAR=STATE a line, or UAI evidence")
+	flags.StringArrayVar(&f.likelihoods, "likelihood", nil, "uncertain evidence: its chance under each state, as `VAR=P,…`; repeatable")
+	flags.StringArrayVar(&f.files, "evidence-file", nil, "read observations from `FILE`, one VAR=STATE a line, or UAI evidence; repeatable")
 	completeFlag(cmd, "evidence", completeObservation)
 	completeFlag(cmd, "likelihood", completeVariable("="))
 }
@@ -62,46 +62,45 @@ func (f *evidenceFlags) open(cmd *cobra.Command, name string) (*model.Model, []s
 		}
 		inputs = append(inputs, settle.Input{Name: path, SHA256: fmt.Sprintf("%x", sha256.Sum256(data))})
 	}
+	o := build.NewObserver(graph.Of(m))
 	for _, observation := range f.observed {
-		if m, err = observe(m, observation); err != nil {
+		if err := observe(o, observation); err != nil {
 			return nil, nil, err
 		}
 	}
 	for _, likelihood := range f.likelihoods {
-		if m, err = weigh(m, likelihood); err != nil {
+		if err := weigh(o, likelihood); err != nil {
 			return nil, nil, err
 		}
 	}
-	return m, inputs, nil
+	return graph.Seal[model.Model](&o.Graph), inputs, nil
 }
 
 // observe adds "VAR=STATE".
-func observe(m *model.Model, observation string) (*model.Model, error) {
-	variable, state := splitObservation(m, observation)
-	observed, err := m.Observe(variable, state)
-	if err == nil {
-		return observed, nil
-	}
+func observe(o *build.Observer, observation string) error {
+	variable, state := splitObservation(o, observation)
 	// Names are tried as typed first, since spaces or quotes may be part of them.
-	observed, err = m.Observe(bare(variable), bare(state))
-	if cause, ok := errors.AsType[*fault.Error](err); ok && strings.Contains(state, "=") && strings.ContainsAny(bare(state), ",; ") {
-		return nil, cause.WithHint("give each observation its own -e, or its own line in a file")
+	if o.Index(variable) >= 0 && o.Observe(variable, state) == nil {
+		return nil
 	}
-	return observed, err
+	err := o.Observe(bare(variable), bare(state))
+	if cause, ok := errors.AsType[*fault.Error](err); ok && strings.Contains(state, "=") && strings.ContainsAny(bare(state), ",; ") {
+		return cause.WithHint("give each observation its own -e, or its own line in a file")
+	}
+	return err
 }
 
 // splitObservation cuts at the first "=", so that a state may be ">=7.5". It cuts at
 // a later one only for a variable with "=" in its own name.
-func splitObservation(m *model.Model, observation string) (variable, state string) {
+func splitObservation(o *build.Observer, observation string) (variable, state string) {
 	variable, state, _ = strings.Cut(observation, "=")
 	if !strings.Contains(state, "=") {
 		return variable, state
 	}
-	names := graph.Of(m).Names()
-	if slices.Contains(names, variable) {
+	if pool := o.Index(variable); pool >= 0 && o.Graph.Pools[pool].Name == variable {
 		return variable, state
 	}
-	for _, name := range names {
+	for _, name := range o.Graph.Names() {
 		if rest, ok := strings.CutPrefix(observation, name+"="); ok {
 			return name, rest
 		}
@@ -119,18 +118,18 @@ func bare(name string) string {
 }
 
 // weigh adds "VAR=P1,P2,…".
-func weigh(m *model.Model, argument string) (*model.Model, error) {
+func weigh(o *build.Observer, argument string) error {
 	cut := strings.LastIndex(argument, "=")
 	if cut < 0 {
-		return nil, usagef("--likelihood needs VAR=P1,P2,… with a number for each state, not %q", argument)
+		return usagef("--likelihood needs VAR=P1,P2,… with a number for each state, not %q", argument)
 	}
 	var likelihood []float64
 	for word := range strings.SplitSeq(argument[cut+1:], ",") {
 		p, err := text.Number(strings.TrimSpace(word))
 		if err != nil {
-			return nil, usagef("--likelihood %q: %v", argument, err)
+			return usagef("--likelihood %q: %v", argument, err)
 		}
 		likelihood = append(likelihood, p)
 	}
-	return m.Weigh(bare(argument[:cut]), likelihood...)
+	return o.Weigh(bare(argument[:cut]), likelihood)
 }

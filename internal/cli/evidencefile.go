@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/format/uai"
@@ -52,6 +53,7 @@ func observeLines(m *model.Model, data []byte) (*model.Model, error) {
 		}
 		return graph.Seal[model.Model](g), nil
 	}
+	o, observed := build.NewObserver(graph.Of(m)), false
 	for i, line := range strings.Split(string(data), "\n") {
 		line = strings.TrimSpace(line)
 		switch tidy := tidied(line); {
@@ -61,16 +63,20 @@ func observeLines(m *model.Model, data []byte) (*model.Model, error) {
 			err = fault.New("expected VAR=STATE, not %.60q", line).WithHint("write one observation a line; a comment starts with #")
 		default:
 			// Names are tried as typed first, since they may hold anything.
-			before := m
-			if m, err = observe(before, line); err != nil && tidy != line {
-				m, err = observe(before, tidy)
+			variable, _ := splitObservation(o, line)
+			if tidy == line || max(o.Index(variable), o.Index(bare(variable))) < 0 || observe(o, line) != nil {
+				err = observe(o, tidy)
 			}
+			observed = true
 		}
 		if err != nil {
 			return nil, fault.At(err, "", i+1, 0)
 		}
 	}
-	return m, nil
+	if !observed {
+		return m, nil
+	}
+	return graph.Seal[model.Model](&o.Graph), nil
 }
 
 // tidied undoes what a word processor or a spreadsheet does to a line: its own

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/render"
@@ -25,9 +26,10 @@ var errBinned = errors.New("the evidence is a number on a binned column")
 
 // picksBin reports whether an observation is a number on a variable whose states are bins.
 func picksBin(m *model.Model, observation string) bool {
-	variable, state := splitObservation(m, observation)
 	g := graph.Of(m)
-	pool, _ := fault.Find(bare(variable), g.Names())
+	o := build.NewObserver(g)
+	variable, state := splitObservation(o, observation)
+	pool := o.Index(bare(variable))
 	_, err := strconv.ParseFloat(bare(state), 64)
 	return err == nil && pool >= 0 && strings.HasPrefix(g.Pools[pool].States[0], "[")
 }
@@ -76,7 +78,7 @@ func (c *sampleCommand) runLearned(cmd *cobra.Command, name string, cause error)
 	if err != nil {
 		return cutShort(err)
 	}
-	warn(cmd, drawn.Warnings)
+	warn(cmd, drawn.Warnings...)
 	err = c.output.write(render.Filled{
 		Cells: only(picked, drawn.Rows()),
 		Seed:  o.Seed,

@@ -65,7 +65,13 @@ func (p *Page) row(columns []Column, widths []int, cells []string) {
 	_, _ = p.w.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 }
 
-func width(text string) int { return uniseg.StringWidth(text) }
+// width counts a terminal's cells. Most text is plain ASCII, which is far quicker to measure.
+func width(text string) int {
+	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return uniseg.StringWidth(text)
+	}
+	return len(text)
+}
 
 // Bar draws a probability to the nearest eighth of a character. NaN draws nothing.
 func Bar(p float64) string {

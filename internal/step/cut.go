@@ -17,10 +17,11 @@ type cuts [][2]int32
 
 func findCuts(g *graph.Graph, names [][2]string) (cuts, error) {
 	found := make(cuts, len(names))
+	finder := g.Finder()
 	for i, pair := range names {
 		for end, name := range pair {
 			var err error
-			if found[i][end], err = findPool(g, name); err != nil {
+			if found[i][end], err = finder.Find(name); err != nil {
 				return nil, err
 			}
 		}

@@ -104,11 +104,3 @@ func restored(p *reduce.Problem, free []int32) []int32 {
 	}
 	return state
 }
-
-func findPool(g *graph.Graph, name string) (int32, error) {
-	pool, hint := fault.Find(name, g.Names())
-	if pool < 0 {
-		return 0, fault.New("there is no variable %q", name).WithHint("%s", hint)
-	}
-	return int32(pool), nil
-}

@@ -93,7 +93,7 @@ func Run(ctx context.Context, whole *graph.Graph, o Options) (*Result, error) {
 	}
 	explained := int32(-1)
 	if o.Unit != "" {
-		if explained, err = findPool(whole, o.Unit); err != nil {
+		if explained, err = whole.Finder().Find(o.Unit); err != nil {
 			return nil, err
 		}
 	}
