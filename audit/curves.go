@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"settle.example/settle/internal/engine/simd"
+	"settle.example/settle/internal/parallel"
 )
 
 // curveWork bounds the weights that chains visit for a curve's sake alone, at some seconds.
@@ -17,7 +18,7 @@ func (r *Result) withCurves(ctx context.Context, wanted bool, curves ...func(con
 		if err := curves[i](ctx); err != nil && ctx.Err() == nil {
 			return nil, err
 		} else if err != nil {
-			r.Unfinished = true
+			r.Interrupted = true
 			r.Notes = append(r.Notes, "The audit was stopped before its curves were finished. Its steps are complete.")
 			break
 		}
@@ -83,7 +84,7 @@ func (a *auditor) learningCurve(ctx context.Context) error {
 		sizes = slices.DeleteFunc(sizes, func(n int) bool { return n%3 == 0 && n != a.Examples })
 	}
 	rows := make(sheet, len(sizes)*repeats)
-	err := each(ctx, len(rows), a.Threads, func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, len(rows), a.Threads, func(i int) error {
 		if sizes[i/repeats] == a.Examples {
 			return nil
 		}

@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"settle.example/settle"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/internal/word/bayes"
 	"settle.example/settle/word"
 )
@@ -104,7 +105,7 @@ func among(own []int, others ...int) []int {
 // runAll runs every subject's sitting; with a list of the world's states, only the trials that show those.
 func (a *readerAudit) runAll(ctx context.Context, only []int) ([]*readerSitting, error) {
 	sittings := make([]*readerSitting, a.Repeats)
-	return sittings, each(ctx, a.Repeats, cmp.Or(a.Threads, runtime.GOMAXPROCS(0)), func(ctx context.Context, i int) (err error) {
+	return sittings, parallel.For(ctx, a.Repeats, cmp.Or(a.Threads, runtime.GOMAXPROCS(0)), func(i int) (err error) {
 		sittings[i], err = a.sitting(ctx, i, only)
 		return err
 	})
@@ -183,7 +184,7 @@ func (a *readerAudit) details() [len(stepNames)]string {
 	return details
 }
 
-func (a *readerAudit) record(world *word.Reader) Record {
+func (a *readerAudit) record(world *word.Reader) settle.Run[Settings] {
 	settings := map[string]string{}
 	for name, x := range map[string]float64{
 		"length": float64(a.Length), "known": float64(a.Known), "nonwords": a.Nonwords, "exposure": a.Exposure,
@@ -203,7 +204,7 @@ func (a *readerAudit) record(world *word.Reader) Record {
 			inputs = append(inputs, input)
 		}
 	}
-	return Record{Version: settle.Version(), Inputs: inputs, Options: Settings{
+	return settle.Run[Settings]{Version: settle.Version(), Inputs: inputs, Options: Settings{
 		Examples: a.Examples, Settings: settings, Sweeps: a.Sweeps, Temperature: float64(a.policy), Maximize: a.Maximize,
 		Trials: a.Trials, Repeats: a.Repeats, Curves: a.Curves,
 	}}

@@ -5,15 +5,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/model"
 )
 
@@ -53,7 +51,7 @@ type auditor struct {
 // An audit takes at most 1,000 cues, 10,000 repeats, and a million each of examples, trials
 // and sweeps; tables of examples or trials may have 2^24 cells. A world in which exact
 // inference costs too much is refused. If ctx ends before the steps are scored, Run returns
-// its error. If only curves remain, it leaves them out and sets Result.Unfinished.
+// its error. If only curves remain, it leaves them out and sets Result.Interrupted.
 func Run(ctx context.Context, world *model.Model, options Options) (*Result, error) {
 	if world == nil {
 		return nil, fault.New("an audit needs a world, not nil")
@@ -104,7 +102,7 @@ func (a *auditor) label() {
 	pools := a.world.Pools
 	a.result = &Result{
 		World: a.world.Name, Ask: pools[a.ask].Name, Answers: slices.Clone(a.answers()), Seed: a.Seed,
-		Run: Record{Version: settle.Version(), Options: Settings{
+		Run: settle.Run[Settings]{Version: settle.Version(), Options: Settings{
 			Learner: a.Learner, Examples: a.Examples, Hidden: a.Hidden, Epochs: a.Epochs, Settings: a.Settings, Sweeps: a.Sweeps,
 			Temperature: a.Temperature, Maximize: a.Maximize, Trials: a.Trials, Repeats: a.Repeats, Curves: a.Curves,
 		}},
@@ -144,7 +142,7 @@ func (a *auditor) teach(ctx context.Context) error {
 	a.structure = stage{passes: make([]*pass, unlimited), approximate: !l.counts(), detail: l.unlimitedDetail()}
 	a.estimation = stage{passes: make([]*pass, a.Repeats), detail: fmt.Sprintf("trained on %s, in %d repeats", counted(a.Examples, "example"), a.Repeats)}
 	a.minds = make([]*mind, a.Repeats)
-	err := each(ctx, unlimited+a.Repeats, a.Threads, func(ctx context.Context, i int) error {
+	err := parallel.For(ctx, unlimited+a.Repeats, a.Threads, func(i int) error {
 		if i < unlimited {
 			m, err := l.unlimited(ctx, a.seed(forStructure, i))
 			if err == nil {
@@ -225,7 +223,7 @@ func (a *auditor) settleFor(ctx context.Context, sweeps []int, newPass func() *p
 			passes[i] = passes[i][:1]
 		}
 	}
-	return passes, each(ctx, a.Repeats, a.Threads, func(ctx context.Context, r int) error {
+	return passes, parallel.For(ctx, a.Repeats, a.Threads, func(r int) error {
 		var own []*pass
 		var lengths []int
 		for i, n := range sweeps {
@@ -246,23 +244,4 @@ func counted(n int, thing string) string {
 		return "1 " + thing
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
-}
-
-// each calls do for 0 to n-1, on some threads, until one call fails. The error is that
-// of the lowest index that failed, so it does not depend on the threads.
-func each(ctx context.Context, n, threads int, do func(ctx context.Context, i int) error) error {
-	var group errgroup.Group
-	var next atomic.Int64
-	errs := make([]error, n)
-	for range min(threads, n) {
-		group.Go(func() error {
-			for i := int(next.Add(1) - 1); i < n && ctx.Err() == nil; i = int(next.Add(1) - 1) {
-				if errs[i] = do(ctx, i); errs[i] != nil {
-					next.Store(int64(n))
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return cmp.Or(group.Wait(), cmp.Or(errs...))
 }

@@ -13,6 +13,7 @@ import (
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/learn/stored"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/learn"
 )
 
@@ -167,7 +168,7 @@ func (q *question) modelMind(ctx context.Context, g *graph.Graph, threads int) (
 		return nil, err
 	}
 	m, baffled := b.newMind(s.graph), make([]bool, len(q.states))
-	err = each(ctx, len(q.states), threads, func(ctx context.Context, c int) error {
+	err = parallel.For(ctx, len(q.states), threads, func(c int) error {
 		r, err := s.solve(ctx, b.seen(c), len(q.states))
 		if baffled[c] = r == nil; baffled[c] {
 			m.believe(c, slices.Repeat([]float64{1}, len(b.meaning)))
@@ -247,7 +248,7 @@ func (b *binding) predict(ctx context.Context, kind string, n rule.Network, sche
 	}
 	probabilities := answers.Probabilities[int(b.asked)]
 	if probabilities == nil {
-		return nil, fault.New("a %s network gives no probabilities for %q", kind, schema[b.asked].Name)
+		return nil, fault.New("the %s network gives no probabilities for %q", kind, schema[b.asked].Name)
 	}
 	var g *graph.Graph
 	if symmetric, ok := n.(rule.Symmetric); ok {

@@ -13,6 +13,7 @@ import (
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/junction"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/internal/reduce"
 )
 
@@ -156,7 +157,7 @@ func (q *question) findCases(ctx context.Context, trials int, seed uint64, threa
 		}
 	}
 	truth, chances := make([][]float64, len(all)), make([]float64, len(all))
-	err := each(ctx, len(all), threads, func(ctx context.Context, c int) error {
+	err := parallel.For(ctx, len(all), threads, func(c int) error {
 		seen := make([]graph.Observation, len(q.cues))
 		for i, pool := range q.cues {
 			seen[i] = graph.Observation{Pool: pool, State: all[c][i]}

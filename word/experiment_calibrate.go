@@ -6,10 +6,10 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/internal/word/ia"
 )
 
@@ -92,34 +92,26 @@ func (r *Reader) meanAccuracy(ctx context.Context, items []Item, exposure float6
 	if !slices.ContainsFunc(items, Item.varies) {
 		trials = len(items)
 	}
-	accuracies, faults := make([]float64, trials), make([]error, trials)
-	threads := min(max(cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), 1), trials)
-	var workers sync.WaitGroup
-	for first := range threads {
-		workers.Go(func() {
-			for i := first; i < trials && ctx.Err() == nil; i += threads {
-				item := items[i%len(items)]
-				item.Options.Exposure, item.Options.Threads = exposure, 1
-				t, err := r.Try(ctx, item, simd.NewRand(options.Seed, calibrationPath, uint64(i)).Uint64())
-				switch {
-				case err != nil:
-				case t.Unsettled:
-					err = fault.New("the network did not settle on %q, so its accuracy is unknown", item.Stimulus)
-				case math.IsNaN(t.Accuracy):
-					err = fault.New("%q is no word, so no response to it is correct", item.Stimulus).WithHint("give it a target")
-				}
-				if accuracies[i], faults[i] = t.Accuracy, err; err != nil {
-					return
-				}
-			}
-		})
-	}
-	workers.Wait()
+	accuracies := make([]float64, trials)
+	err := parallel.For(ctx, trials, cmp.Or(options.Threads, runtime.GOMAXPROCS(0)), func(i int) error {
+		item := items[i%len(items)]
+		item.Options.Exposure, item.Options.Threads = exposure, 1
+		t, err := r.Try(ctx, item, simd.NewRand(options.Seed, calibrationPath, uint64(i)).Uint64())
+		switch {
+		case err != nil:
+		case t.Unsettled:
+			err = fault.New("the network did not settle on %q, so its accuracy is unknown", item.Stimulus)
+		case math.IsNaN(t.Accuracy):
+			err = fault.New("%q is no word, so no response to it is correct", item.Stimulus).WithHint("give it a target")
+		}
+		accuracies[i] = t.Accuracy
+		return err
+	})
 	sum := 0.0
 	for _, accuracy := range accuracies {
 		sum += accuracy
 	}
-	return sum / float64(trials), cmp.Or(ctx.Err(), cmp.Or(faults...))
+	return sum / float64(trials), err
 }
 
 // varies reports whether an item's accuracy may differ from trial to trial.

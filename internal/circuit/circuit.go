@@ -143,10 +143,4 @@ func sum(values []float64) (total float64) {
 	return total
 }
 
-func normalised(values []float64) []float64 {
-	shares, total := make([]float64, len(values)), sum(values)
-	for i, x := range values {
-		shares[i] = x / total
-	}
-	return shares
-}
+func normalised(values []float64) []float64 { return num.Normalise(slices.Clone(values)) }

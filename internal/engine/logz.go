@@ -85,7 +85,7 @@ func bridge(forward, back []float64) (Interval, float64) {
 	moments := func(weights []float64, c, sign float64) (sum, variance float64) {
 		var squares float64
 		for _, w := range weights {
-			x := 1 / (1 + num.Exp(min(sign*(c-w), 700)))
+			x := num.Logistic(-min(sign*(c-w), 700))
 			sum, squares = sum+x, squares+float64(x*x)
 		}
 		return sum, max(0, squares/(sum*sum)-1/n)

@@ -146,6 +146,7 @@ func (r *run) sweep(n int) error {
 }
 
 // parallel calls do for each batch. Batches share nothing, so the order is free.
+// Unlike parallel.For, it never stops part way, which would leave the counts uneven.
 func (j *job) parallel(batches int, work float64, do func(batch int)) {
 	const worthAThread = 2e5
 	if j.Threads == 1 || work < worthAThread {

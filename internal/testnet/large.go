@@ -73,7 +73,7 @@ func Dense(n int, seed uint64) *graph.Graph {
 	return b.g
 }
 
-// splitMix steps SplitMix64 and returns a number in [0, 1).
+// splitMix steps SplitMix64 and returns a number in [0, 1). It follows the peers' generator, not the engine's.
 func splitMix(state *uint64) float64 {
 	*state += 0x9e3779b97f4a7c15
 	z := (*state ^ *state>>30) * 0xbf58476d1ce4e5b9

@@ -77,7 +77,8 @@ func Dot(x, y []float32) (sum float32) {
 // widest bounds the arguments of Exp, so that results stay normal numbers.
 const widest = 60
 
-// Exp sets dst to e^x, with x held within ±60.
+// Exp sets dst to e^x, with x held within ±60. The exp of simd is another
+// routine: it takes only x <= 0, across a batch's chains, and has a twin with the same bits.
 func Exp(dst, x []float32) {
 	if simd.Vector {
 		exp(dst, x[:len(dst)], 1, false)

@@ -3,9 +3,6 @@
 #include "textflag.h"
 #include "macros_amd64.h"
 
-#define LOAD(o, y) VMOVDQU o(DI), y
-#define STORE(o, y) VMOVDQU y, o(DI)
-
 // ADD_IF_ON adds the bias in Y8 to four chains, masked by the next four bits of DX.
 // Those are bits 5 to 8, which makes them an offset into nibbleMasks.
 #define ADD_IF_ON(o, y) MOVL DX, AX; ANDL $0x1e0, AX; SHRQ $4, DX; VANDPD (R8)(AX*1), Y8, Y9; VADDPD Y9, y, y

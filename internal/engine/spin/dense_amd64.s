@@ -7,9 +7,6 @@
 // Both loops hold one chain's 64 sums in Y0-Y7, from DI. SI is the tile of weights.
 // Without BMI1, TZCNT runs as BSF, which agrees with it on any word but 0.
 
-#define LOAD(o, y) VMOVDQU o(DI), y
-#define STORE(o, y) VMOVDQU y, o(DI)
-
 // FIRES compares one vector of units with their noise, and leaves the answers in out.
 #define FIRES(o, y, out) VCVTDQ2PS y, out; VADDPS o(R8), out, out; VMULPS Y15, out, out; VCMPPS GREATER, o(R9), out, out
 

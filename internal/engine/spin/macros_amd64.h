@@ -1,3 +1,9 @@
+// The go command does not notice changes to a header in another directory, so simd and dense have their own.
+
+// LOAD and STORE move a vector from and to its offset from DI.
+#define LOAD(o, y) VMOVDQU o(DI), y
+#define STORE(o, y) VMOVDQU y, o(DI)
+
 // SPLAT fills vector y, whose low half is x, with a 32-bit constant. It overwrites AX.
 #define SPLAT(c, x, y) MOVL c, AX; VMOVD AX, x; VPBROADCASTD x, y
 

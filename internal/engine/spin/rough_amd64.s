@@ -306,8 +306,6 @@ done:
 DATA signs<>+0(SB)/4, $0x0001ffff
 GLOBL signs<>(SB), RODATA|NOPTR, $4
 
-#define LOAD(o, y) VMOVDQU o(DI), y
-#define STORE(o, y) VMOVDQU y, o(DI)
 #define ADD_ROW(o, y) VPADDW o(AX), y, y
 #define SUBTRACT_ROW(o, y) VPSUBW o(AX), y, y
 

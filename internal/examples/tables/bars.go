@@ -2,7 +2,9 @@ package tables
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // Bars returns images of side by side pixels as CSV, with columns r1c1, r1c2 and so on.
@@ -33,4 +35,26 @@ func Bars(side, rows int, seed uint64) []byte {
 		text[len(text)-1] = '\n'
 	}
 	return text
+}
+
+// BarUnits returns a hidden unit for each bar that has one, given each unit's weights to the
+// pixels. Its weights on the bar must all exceed 1, and twice the largest of its others.
+func BarUnits(side int, weights [][]float64) (units []int) {
+	for bar := range 2 * side {
+		unit := slices.IndexFunc(weights, func(own []float64) bool {
+			least, elsewhere := math.Inf(1), 0.0
+			for pixel, w := range own {
+				if pixel/side == bar || side+pixel%side == bar {
+					least = min(least, w)
+				} else {
+					elsewhere = max(elsewhere, math.Abs(w))
+				}
+			}
+			return least > max(1, 2*elsewhere)
+		})
+		if unit >= 0 {
+			units = append(units, unit)
+		}
+	}
+	return units
 }

@@ -29,8 +29,6 @@ func successes(random *rand.Rand, trials int, p float64) (n int) {
 	return n
 }
 
-func logistic(x float64) float64 { return 1 / (1 + num.Exp(-x)) }
-
 // syllables crosses five levels of a voice with five of a face, and shows each alone. A level adds
 // to the log odds of "da" in even steps, whose size differs from one person to the next.
 func syllables() []byte {
@@ -43,7 +41,7 @@ func syllables() []byte {
 		ear, eye := 1+float64(0.6*random.Float64()), 0.6+float64(0.6*random.Float64())
 		for cell := 1; cell < (levels+1)*(levels+1); cell++ {
 			voice, face := cell/(levels+1), cell%(levels+1)
-			p := logistic(float64(ear*steps[voice]) + float64(eye*steps[face]))
+			p := num.Logistic(float64(ear*steps[voice]) + float64(eye*steps[face]))
 			text = fmt.Appendf(text, "p%d,%s,%s,%d,%d\n", person+1, names[voice], names[face], successes(random, trials, p), trials)
 		}
 	}
@@ -84,7 +82,7 @@ func verdicts() []byte {
 		temperature := 0.5 * num.Exp(0.3*random.NormFloat64())
 		for cell := range 27 {
 			a, b, c := cell/9, cell/3%3, cell%3
-			yes := successes(random, trials, logistic(num.Log(1.5*ratios[0][a]*ratios[1][b]*ratios[2][c])/temperature))
+			yes := successes(random, trials, num.Logistic(num.Log(1.5*ratios[0][a]*ratios[1][b]*ratios[2][c])/temperature))
 			row := fmt.Sprintf("p%d,%s,%s,%s", person+1, states[a], states[b], states[c])
 			text = fmt.Appendf(text, "%s,no,%d\n%s,yes,%d\n", row, trials-yes, row, yes)
 		}

@@ -102,6 +102,7 @@ func (r *Rule) multiply(theta []float64, cell int, p, slopes []float64) {
 }
 
 // softmax turns net inputs into probabilities, in place.
+// It is not num.Softmax, since a fit's inner loop feeds no draw and can use the processor's own exp.
 func softmax(p []float64) {
 	top, sum := slices.Max(p), 0.0
 	for r, net := range p {

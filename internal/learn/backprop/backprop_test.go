@@ -14,17 +14,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
 var query = rule.Query{Seed: 1, Threads: 1, Temperature: 1}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // generate draws unscaled inputs, the second often empty, and an output of each type. It also returns the true model's mean score.
 func generate(n int, seed uint64) (rows *data.Rows, truth float64) {
@@ -71,7 +65,7 @@ func begin(t *testing.T, rows *data.Rows, config rule.Config) *trainer {
 	t.Helper()
 	config.Note, config.Warn = func(string, ...any) {}, func(string, ...any) {}
 	tr, err := start(t.Context(), rows, nil, config)
-	check(t, err)
+	learntest.Check(t, err)
 	return tr.(*trainer)
 }
 
@@ -80,7 +74,7 @@ func train(t *testing.T, rows *data.Rows, config rule.Config) *network {
 	tr := begin(t, rows, config)
 	for range tr.Epochs() {
 		_, err := tr.Epoch(t.Context())
-		check(t, err)
+		learntest.Check(t, err)
 	}
 	return tr.Network().(*network)
 }
@@ -88,7 +82,7 @@ func train(t *testing.T, rows *data.Rows, config rule.Config) *network {
 func score(t *testing.T, n rule.Network, rows *data.Rows) float64 {
 	t.Helper()
 	s, err := n.Score(t.Context(), rows, query)
-	check(t, err)
+	learntest.Check(t, err)
 	return floats.Sum(s.Rows) / float64(rows.Len())
 }
 
@@ -123,7 +117,7 @@ func TestGradientAgainstFiniteDifferences(t *testing.T) {
 	tr.gradient(tr.order)
 	differences(tr.n, func() []float64 {
 		loss, err := tr.HeldOut(t.Context(), rows)
-		check(t, err)
+		learntest.Check(t, err)
 		for _, y := range tr.n.layers {
 			for _, w := range y.weights {
 				loss += y.decay * float64(w) * float64(w) / 2 / tr.total
@@ -164,9 +158,9 @@ func TestCovarianceAgainstFiniteDifferences(t *testing.T) {
 		term.Product(j, b, j.T())
 		want.Add(want, &term)
 	}
-	check(t, want.Inverse(want))
+	learntest.Check(t, want.Inverse(want))
 	effective, got, err := n.evidence(t.Context(), newSample(rows, tr.order, tr.total))
-	check(t, err)
+	learntest.Check(t, err)
 	if gamma := float64(size) - 2*want.Trace(); !mat.EqualApprox(got, want, 1e-3) || math.Abs(floats.Sum(effective)-gamma) > 0.01 {
 		t.Errorf("the covariance differs; γ is %v, want %v", floats.Sum(effective), gamma)
 	}
@@ -184,7 +178,7 @@ func TestNearsTheTrueModelAndCovers(t *testing.T) {
 			questions.Clear(row, 3)
 		}
 		p, err := n.Predict(t.Context(), questions, rule.Mean, query)
-		check(t, err)
+		learntest.Check(t, err)
 		covered := 0.0
 		for row, y := range answers {
 			if math.Abs(y-p.Filled.Number(row, 3)) <= p.Errors[3][row] {
@@ -228,9 +222,9 @@ func TestSavingAndDamage(t *testing.T) {
 	for _, hidden := range [][]int{{2}, {20, 12}} {
 		n := train(t, rows, rule.Config{Hidden: hidden, Epochs: 1})
 		text, err := json.Marshal(n)
-		check(t, err)
+		learntest.Check(t, err)
 		again, err := load(rows.Schema, text)
-		if check(t, err); score(t, again, rows) != score(t, n, rows) {
+		if learntest.Check(t, err); score(t, again, rows) != score(t, n, rows) {
 			t.Error("saving changed the score")
 		}
 		for _, c := range [][2]string{

@@ -12,7 +12,7 @@ import (
 )
 
 // eachNet calls do with each row's net inputs (Eq 13): log p(h), plus log p(e|h) for
-// every cell that is not empty. They are shifted so that the greatest is 0.
+// every cell that is not empty (Eq 3 and 4). They are shifted so that the greatest is 0.
 func (n *network) eachNet(ctx context.Context, rows *data.Rows, do func(row int, net []float64)) error {
 	net := make([]float64, n.states(n.output))
 	for row := range rows.Len() {
@@ -36,7 +36,7 @@ func (n *network) eachNet(ctx context.Context, rows *data.Rows, do func(row int,
 	return nil
 }
 
-// Score gives the log posterior of each row's hypothesis.
+// Score gives the log posterior of each row's hypothesis (Eq 2 and 12).
 func (n *network) Score(ctx context.Context, rows *data.Rows, _ rule.Query) (*rule.Scores, error) {
 	scores := &rule.Scores{Rows: make([]float64, rows.Len()), Method: "exact"}
 	return scores, n.eachNet(ctx, rows, func(row int, net []float64) {
@@ -70,34 +70,21 @@ func (n *network) Predict(ctx context.Context, rows *data.Rows, policy rule.Poli
 		switch policy {
 		case rule.Match:
 			u := random.Float64()
-			for h, activation := range softmax(net, query.Temperature) {
+			for h, activation := range num.Softmax(net, query.Temperature) {
 				if u -= activation; u < 0 {
 					answer = h
 					break
 				}
 			}
 		case rule.Mean:
-			copy(probabilities[row*len(net):], softmax(net, query.Temperature))
+			copy(probabilities[row*len(net):], num.Softmax(net, query.Temperature))
 		case rule.Best:
 		}
 		p.Filled.SetCode(row, n.output, int32(answer))
 	})
 }
 
-// softmax turns net inputs, of which the greatest is 0, into activations in place.
-func softmax(net []float64, temperature float64) []float64 {
-	total := 0.0
-	for h := range net {
-		net[h] = num.Exp(net[h] / temperature)
-		total += net[h]
-	}
-	for h := range net {
-		net[h] /= total
-	}
-	return net
-}
-
-// Explain weighs each row's hypothesis against the likeliest other one.
+// Explain weighs each row's hypothesis against the likeliest other one (Eq 5).
 func (n *network) Explain(ctx context.Context, filled *data.Rows) (*rule.Explanation, error) {
 	e := &rule.Explanation{Output: n.output, Against: make([]int32, filled.Len()), LogOdds: make([]float64, filled.Len())}
 	e.Term = func(row, column int) float64 {

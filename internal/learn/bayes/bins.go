@@ -26,6 +26,7 @@ func (n *network) cut(rows *data.Rows, bins int, config rule.Config) {
 
 // cutsOf fills bins from below, each with an equal share of the weight that is left,
 // so that one very common number does not use up the others' bins.
+// These bins only tell classes apart, so need no width; boltzmann's carry a density, and are even.
 func cutsOf(rows *data.Rows, column, bins int) (cuts []float64) {
 	type cell struct{ x, weight float64 }
 	cells := make([]cell, 0, rows.Len())

@@ -10,22 +10,9 @@ import (
 	"testing"
 
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= within) {
-		t.Fatalf("%s is %v, want %v", what, got, want)
-	}
-}
 
 // schemaOf makes the output c0 and inputs c1 and so on. A size of 0 is numeric.
 func schemaOf(sizes ...int) (schema data.Schema) {
@@ -46,7 +33,7 @@ func train(t *testing.T, rows *data.Rows, from rule.Network, smoothing float64) 
 		Note:    func(string, ...any) {},
 		Warn:    func(format string, args ...any) { warnings += fmt.Sprintf(format, args...) },
 	})
-	check(t, err)
+	learntest.Check(t, err)
 	return trainer.Network().(*network), warnings
 }
 
@@ -126,7 +113,7 @@ func ask(n *network, inputs ...int32) *data.Rows {
 func posterior(t *testing.T, n *network, question *data.Rows, temperature float64) []float64 {
 	t.Helper()
 	p, err := n.Predict(t.Context(), question, rule.Mean, rule.Query{Temperature: temperature})
-	check(t, err)
+	learntest.Check(t, err)
 	return p.Probabilities[0]
 }
 
@@ -151,7 +138,7 @@ func TestUnitsEqualBayesRule(t *testing.T) {
 			for column := range state {
 				state[column] = joint.Code(row, column)
 			}
-			near(t, "goodness", g.Goodness(state), math.Log(w/1e6), 1e-9)
+			learntest.Near(t, "goodness", g.Goodness(state), math.Log(w/1e6), 1e-9)
 			for i, seen := range inputs {
 				if seen >= 0 && seen != state[i+1] {
 					w = 0
@@ -161,14 +148,14 @@ func TestUnitsEqualBayesRule(t *testing.T) {
 		}
 		question := ask(n, inputs...)
 		for h, got := range posterior(t, n, question, 1) {
-			near(t, "an activation", got, want[h]/total, 1e-9)
+			learntest.Near(t, "an activation", got, want[h]/total, 1e-9)
 		}
 		question.SetCode(0, 0, 1)
 		scores, err := n.Score(t.Context(), question, rule.Query{})
-		check(t, err)
-		near(t, "the score", scores.Rows[0], math.Log(want[1]/total), 1e-9)
+		learntest.Check(t, err)
+		learntest.Near(t, "the score", scores.Rows[0], math.Log(want[1]/total), 1e-9)
 		e, err := n.Explain(t.Context(), question)
-		check(t, err)
+		learntest.Check(t, err)
 		sum := 0.0
 		for column := range sizes {
 			if !question.Empty(0, column) {
@@ -176,23 +163,23 @@ func TestUnitsEqualBayesRule(t *testing.T) {
 			}
 		}
 		rival := slices.Max(slices.Delete(slices.Clone(want), 1, 2))
-		near(t, "the log odds", e.LogOdds[0], math.Log(want[1]/rival), 1e-9)
-		near(t, "the sum of reasons", sum, e.LogOdds[0], 1e-9)
+		learntest.Near(t, "the log odds", e.LogOdds[0], math.Log(want[1]/rival), 1e-9)
+		learntest.Near(t, "the sum of reasons", sum, e.LogOdds[0], 1e-9)
 	}
 }
 
 func TestWorkedExample(t *testing.T) {
 	n, _ := train(t, paper.joint(), nil, leastSmoothing)
-	near(t, "p(h|000)", posterior(t, n, ask(n, 0, 0, 0), 1)[1], 0.050847, 1e-6)
-	near(t, "p(h|110)", posterior(t, n, ask(n, 1, 1, 0), 1)[1], 0.870968, 1e-6)
-	near(t, "p(h) with nothing observed", posterior(t, n, ask(n), 1)[1], 0.3, 1e-9)
+	learntest.Near(t, "p(h|000)", posterior(t, n, ask(n, 0, 0, 0), 1)[1], 0.050847, 1e-6)
+	learntest.Near(t, "p(h|110)", posterior(t, n, ask(n, 1, 1, 0), 1)[1], 0.870968, 1e-6)
+	learntest.Near(t, "p(h) with nothing observed", posterior(t, n, ask(n), 1)[1], 0.3, 1e-9)
 	d := n.Describe()
 	bias, ratios := d.Figures[0].Value, d.Layers[0].Weights[0]
 	for i, want := range []float64{3.583519, 1.252763, -1.791759} {
-		near(t, "a log contingency", ratios[2*i+1]-ratios[2*i], want, 1e-6)
+		learntest.Near(t, "a log contingency", ratios[2*i+1]-ratios[2*i], want, 1e-6)
 		bias += ratios[2*i]
 	}
-	near(t, "the bias", bias, -2.926739, 1e-6)
+	learntest.Near(t, "the bias", bias, -2.926739, 1e-6)
 }
 
 // A copy of a column adds its log likelihood ratio once more.
@@ -212,7 +199,7 @@ func TestDuplicatedEvidenceCountsTwice(t *testing.T) {
 		a := random.Int32N(3)
 		p, ratio := posterior(t, n, ask(n, a, 1, a), 1), m[1][1][a]/m[1][0][a]
 		right := m[0][0][1] / m[0][0][0] * ratio * m[2][1][1] / m[2][0][1]
-		near(t, "the excess log odds", math.Log(p[1]/p[0]/right), math.Log(ratio), 1e-9)
+		learntest.Near(t, "the excess log odds", math.Log(p[1]/p[0]/right), math.Log(ratio), 1e-9)
 	}
 }
 
@@ -221,14 +208,14 @@ func TestMatchingToMaximising(t *testing.T) {
 	n, _ := train(t, paper.joint(), nil, leastSmoothing)
 	for _, temperature := range []float64{1e-310, 0.25, 1, 5} {
 		want := 1 / (1 + math.Pow(0.7/0.3, 1/temperature))
-		near(t, "the activation", posterior(t, n, ask(n), temperature)[1], want, 1e-9)
+		learntest.Near(t, "the activation", posterior(t, n, ask(n), temperature)[1], want, 1e-9)
 		p, err := n.Predict(t.Context(), data.NewRows(n.schema, trials), rule.Match, rule.Query{Seed: 1, Temperature: temperature})
-		check(t, err)
+		learntest.Check(t, err)
 		share := 0.0
 		for row := range trials {
 			share += float64(p.Filled.Code(row, 0)) / trials
 		}
-		near(t, "the share of responses", share, want, 4.5*math.Sqrt(want*(1-want)/trials))
+		learntest.Near(t, "the share of responses", share, want, 4.5*math.Sqrt(want*(1-want)/trials))
 	}
 }
 
@@ -241,8 +228,8 @@ func TestSmoothingEmptyCellsAndContinuing(t *testing.T) {
 	n, _ := train(t, rows, nil, 1)
 	more, _ := train(t, rows, n, 1)
 	p, q := posterior(t, n, ask(n, 1), 1), posterior(t, more, ask(n, 1), 1)
-	near(t, "the odds", p[1]/p[0], 4.0/2*(3.0/4)/(1.0/3), 1e-9)
-	near(t, "the odds from doubled counts", q[1]/q[0], 7.0/3*(5.0/6)/(1.0/4), 1e-9)
+	learntest.Near(t, "the odds", p[1]/p[0], 4.0/2*(3.0/4)/(1.0/3), 1e-9)
+	learntest.Near(t, "the odds from doubled counts", q[1]/q[0], 7.0/3*(5.0/6)/(1.0/4), 1e-9)
 }
 
 func TestBins(t *testing.T) {
@@ -287,7 +274,7 @@ func TestIndependence(t *testing.T) {
 func TestLoad(t *testing.T) {
 	const saved = `{"smoothing":1,"cuts":[null,[1,2]],"counts":[[3,6],[1,1,1,0,2,4]]}`
 	n, err := load(schemaOf(2, 0), []byte(saved))
-	check(t, err)
+	learntest.Check(t, err)
 	if again, err := json.Marshal(n); string(again) != saved {
 		t.Errorf("saved as %s (%v)", again, err)
 	}

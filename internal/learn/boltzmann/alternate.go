@@ -12,6 +12,7 @@ import (
 
 	"settle.example/settle/internal/engine/dense"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -106,7 +107,7 @@ func (s *solver) alternatedAnswer(ctx context.Context, ask asking) (*answer, err
 	}
 	sweeps /= float64(len(chains))
 	each := func(job func(i int, c *alternation)) error {
-		return shareOut(ctx, len(chains), ask.threads, func(_ context.Context, i, _ int) error {
+		return parallel.For(ctx, len(chains), ask.threads, func(i int) error {
 			job(i, chains[i])
 			return nil
 		})

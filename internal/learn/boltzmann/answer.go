@@ -11,6 +11,7 @@ import (
 
 	"settle.example/settle/internal/junction"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/reduce"
 )
 
@@ -116,13 +117,13 @@ func (s *solver) answerByVisible(ctx context.Context, ask asking) (*answer, erro
 	case rule.Best:
 		a.states = [][]int32{completion(floats.MaxIdx(table))}
 	case rule.Match:
-		pick := picker(shares(table), ask.random)
+		pick := picker(num.Softmax(table, 1), ask.random)
 		for range ask.rows {
 			a.states = append(a.states, completion(pick()))
 		}
 	default:
 		// Summing out the last column leaves a table of the others.
-		a.marginals, table = s.blankMarginals(columns), shares(table)
+		a.marginals, table = s.blankMarginals(columns), num.Softmax(table, 1)
 		for _, column := range slices.Backward(columns) {
 			n := s.states(column)
 			for i := range len(table) / n {
@@ -153,13 +154,13 @@ func (s *solver) answerByHidden(ctx context.Context, ask asking) (*answer, error
 				offOn = [2]float64{0, net[0]}
 				goodness = offOn[:]
 			}
-			use(column, shares(goodness))
+			use(column, num.Softmax(goodness, 1))
 			net = net[units:]
 		}
 	}
 	a := &answer{}
 	if ask.policy == rule.Match {
-		pick := picker(shares(table), ask.random)
+		pick := picker(num.Softmax(table, 1), ask.random)
 		for range ask.rows {
 			state := slices.Clone(ask.given)
 			eachColumn(pick(), func(column int, p []float64) { state[column] = int32(picker(p, ask.random)()) })
@@ -168,7 +169,7 @@ func (s *solver) answerByHidden(ctx context.Context, ask asking) (*answer, error
 		return a, nil
 	}
 	a.marginals = s.blankMarginals(columns)
-	for index, share := range shares(table) {
+	for index, share := range num.Softmax(table, 1) {
 		if index%1024 == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -223,7 +224,7 @@ func (s *solver) answerByTree(ctx context.Context, ask asking, problem *reduce.P
 	for i := range ranked {
 		goodness[i] = ranked[i].Goodness
 	}
-	a, pick := &answer{}, picker(shares(goodness), ask.random)
+	a, pick := &answer{}, picker(num.Softmax(goodness, 1), ask.random)
 	for range ask.rows {
 		a.states = append(a.states, s.columnsOf(problem, ranked[pick()].State))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"settle.example/settle/internal/engine/dense"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -81,7 +82,7 @@ func (s *solver) importance(ctx context.Context, given []int32, work float64, se
 
 	logMean, meanLog := num.LogSumExp(logs)-num.Log(importanceRuns), stat.Mean(logs, nil)
 	spread := stat.Variance(logs, nil)
-	variance := max(stat.Variance(shares(logs), nil)*importanceRuns*importanceRuns, spread) / importanceRuns
+	variance := max(stat.Variance(num.Softmax(logs, 1), nil)*importanceRuns*importanceRuns, spread) / importanceRuns
 	// The log of a mean runs low by half its variance, and single precision costs a little too.
 	total := logTotal{value: logMean, estimated: true, noise: 2 * math.Sqrt(variance), bias: variance/2 + 1e-6*float64(len(b.net)+len(b.choices))}
 	if spread > 1 { // A few runs carry the mean, and their spread says little of those not seen.
@@ -99,7 +100,7 @@ func (b *bridge) cross(ctx context.Context, steps int, seed, pass uint64, thread
 	start := b.constant + b.sumOut(base) + float64(len(b.choices))*math.Ln2
 	logs, on = make([]float64, importanceRuns), make([]float64, len(b.net))
 	ends := make([][]int32, importanceRuns)
-	err = shareOut(ctx, importanceRuns, threads, func(ctx context.Context, run, _ int) error {
+	err = parallel.For(ctx, importanceRuns, threads, func(run int) error {
 		logs[run], ends[run] = b.run(ctx, steps, rand.NewPCG(seed, pass<<32|uint64(run)))
 		logs[run] += start
 		return ctx.Err()

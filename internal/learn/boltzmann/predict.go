@@ -11,6 +11,7 @@ import (
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 )
 
 // An answer is what a policy says to one question.
@@ -49,8 +50,8 @@ func (m *Machine) Predict(ctx context.Context, rows *data.Rows, policy rule.Poli
 
 	out := m.blankPredictions(rows, policy)
 	doubts := make([]string, len(list))
-	err := shareOut(ctx, len(list), query.Threads, func(ctx context.Context, i, threads int) error {
-		ask := asking{list[i], policy, rand.New(rand.NewPCG(query.Seed, uint64(i))), threads, answerBudget / float64(max(left, 1))}
+	err := parallel.For(ctx, len(list), query.Threads, func(i int) error {
+		ask := asking{list[i], policy, rand.New(rand.NewPCG(query.Seed, uint64(i))), query.Threads, answerBudget / float64(max(left, 1))}
 		a, err := s.answer(ctx, ask)
 		if err != nil {
 			return err

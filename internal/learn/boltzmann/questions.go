@@ -8,12 +8,9 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/learn/data"
-	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/reduce"
 )
 
@@ -90,27 +87,6 @@ func afford(list []*question, budget float64, cost func(given []int32) float64) 
 		}
 	}
 	return left
-}
-
-// shareOut runs n jobs on some threads, and tells each how many it may use itself.
-func shareOut(ctx context.Context, n, threads int, job func(ctx context.Context, i, threads int) error) error {
-	threads = max(threads, 1)
-	workers := min(n, threads)
-	group, ctx := errgroup.WithContext(ctx)
-	for worker := range workers {
-		group.Go(func() error {
-			for i := worker; i < n; i += workers {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := job(ctx, i, threads); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }
 
 // A solver is a machine at a temperature, with what its answers share.
@@ -221,17 +197,4 @@ func (s *solver) clamped(ctx context.Context, given []int32) (*reduce.Problem, e
 		}
 	}
 	return reduce.Apply(ctx, &g)
-}
-
-// shares turns goodnesses into probabilities, in place (McClelland, Eq 13).
-func shares(goodness []float64) []float64 {
-	most, sum := num.Max(goodness), 0.0
-	for i, g := range goodness {
-		goodness[i] = num.Exp(g - most)
-		sum += goodness[i]
-	}
-	for i := range goodness {
-		goodness[i] /= sum
-	}
-	return goodness
 }

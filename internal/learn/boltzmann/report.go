@@ -11,6 +11,7 @@ import (
 	"settle.example/settle/internal/junction"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -140,14 +141,14 @@ func (m *Machine) Code(ctx context.Context, rows *data.Rows, query rule.Query) (
 func (s *solver) codes(ctx context.Context, list []*question, rows *data.Rows, query rule.Query) ([][]float64, error) {
 	left := afford(list, answerBudget, s.sumCost)
 	codes := make([][]float64, len(list))
-	return codes, shareOut(ctx, len(list), query.Threads, func(ctx context.Context, i, threads int) error {
+	return codes, parallel.For(ctx, len(list), query.Threads, func(i int) error {
 		q := list[i]
 		if s.restricted() && !slices.Contains(q.given, data.Missing) {
 			codes[i] = s.hiddenChances(q.given)
 			return nil
 		}
 		random := rand.New(rand.NewPCG(query.Seed, uint64(i)))
-		marginals, err := s.allMarginals(ctx, asking{q, rule.Mean, random, threads, answerBudget / float64(max(left, 1))})
+		marginals, err := s.allMarginals(ctx, asking{q, rule.Mean, random, query.Threads, answerBudget / float64(max(left, 1))})
 		if err != nil {
 			if ctx.Err() == nil {
 				err = fault.At(err, rows.File, int(rows.Lines[q.rows[0]]), 0)

@@ -12,6 +12,7 @@ import (
 	"settle.example/settle/internal/junction"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 )
 
 // A logTotal is the log of a sum of exp(goodness) over all that is not clamped.
@@ -98,10 +99,10 @@ func (m *Machine) scoreStates(ctx context.Context, rows *data.Rows, query rule.Q
 	}
 
 	totals := make([]logTotal, len(list))
-	err := shareOut(ctx, len(list), query.Threads, func(ctx context.Context, i, threads int) (err error) {
+	err := parallel.For(ctx, len(list), query.Threads, func(i int) (err error) {
 		if len(list[i].rows) > 0 {
 			work := estimateBudget * portion[i] / max(doubtful, portion[i])
-			totals[i], err = s.logTotal(ctx, list[i], work, rand.New(rand.NewPCG(query.Seed, uint64(i))).Uint64(), threads)
+			totals[i], err = s.logTotal(ctx, list[i], work, rand.New(rand.NewPCG(query.Seed, uint64(i))).Uint64(), query.Threads)
 		}
 		return err
 	})

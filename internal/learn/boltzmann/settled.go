@@ -78,7 +78,7 @@ func (s *solver) sampledAnswer(ctx context.Context, ask asking, problem *reduce.
 func (s *solver) hiddenChances(state []int32) []float64 {
 	_, net := s.clamp(state)
 	for j, x := range net {
-		net[j] = 1 / (1 + num.Exp(-x))
+		net[j] = num.Logistic(x)
 	}
 	return net
 }

@@ -3,7 +3,8 @@ package boltzmann
 import "settle.example/settle/internal/engine/dense"
 
 // A trainBatch is chains of a restricted machine that are updated together, which
-// spares the processor's cache when the weights are many.
+// spares the processor's cache when the weights are many. Its weights change as it runs;
+// an alternation answers from fixed ones, with the given cells folded in and a temperature.
 type trainBatch struct {
 	*chainBench
 	chains []*chain

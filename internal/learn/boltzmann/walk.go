@@ -9,6 +9,7 @@ import (
 
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 // A walk visits every state of one side of a restricted machine. Given that
@@ -146,7 +147,7 @@ func (w *walk) logSum(ctx context.Context, threads int) (float64, error) {
 	}
 	lead, parts, size := w.split()
 	sums := make([]float64, parts)
-	err := shareOut(ctx, parts, threads, func(_ context.Context, part, _ int) error {
+	err := parallel.For(ctx, parts, threads, func(part int) error {
 		sums[part] = num.LogSumExp(w.part(lead, part, make([]float64, 0, size)))
 		return nil
 	})
@@ -157,7 +158,7 @@ func (w *walk) logSum(ctx context.Context, threads int) (float64, error) {
 func (w *walk) table(ctx context.Context, threads int) ([]float64, error) {
 	lead, parts, size := w.split()
 	table := make([]float64, parts*size)
-	return table, shareOut(ctx, parts, threads, func(_ context.Context, part, _ int) error {
+	return table, parallel.For(ctx, parts, threads, func(part int) error {
 		w.part(lead, part, table[part*size:][:0])
 		return nil
 	})

@@ -41,7 +41,7 @@ func newMixture(n *network) *mixture {
 		for u, wins := range p.Wins {
 			l.biases[u] = wins + leastWins
 		}
-		normalise(l.biases)
+		num.Normalise(l.biases)
 		for u, weights := range p.Weights {
 			l.biases[u] = num.Log(l.biases[u])
 			logs, spreads := make([]float64, p.inputs), make([]float64, p.numbers)
@@ -99,16 +99,6 @@ func (l *level) nets(priors []float64) []float64 {
 	return l.terms
 }
 
-// softmax turns net inputs into probabilities (Eq 13), in place.
-func softmax(nets []float64) []float64 {
-	most := num.Max(nets)
-	for i, net := range nets {
-		nets[i] = num.Exp(net - most)
-	}
-	normalise(nets)
-	return nets
-}
-
 // down follows up. It returns the probabilities of the states of each unknown
 // variable, or for a number its mean activation alone.
 func (m *mixture) down(values []float64) [][]float64 {
@@ -116,7 +106,7 @@ func (m *mixture) down(values []float64) [][]float64 {
 	for i := len(m.Pools) - 1; i >= 0; i-- {
 		p, l, self := m.Pools[i], &m.levels[i], len(m.schema)+i
 		if p.top {
-			posteriors[self] = append(posteriors[self], softmax(l.nets(l.biases))...)
+			posteriors[self] = append(posteriors[self], num.Softmax(l.nets(l.biases), 1)...)
 		}
 		for _, s := range p.sources {
 			if !math.IsNaN(values[s.variable]) {
@@ -138,11 +128,11 @@ func (m *mixture) down(values []float64) [][]float64 {
 func (m *mixture) given(pool, unit int, s source) []float64 {
 	logs := m.levels[pool].logs[unit][s.first:][:s.states]
 	if below := s.variable - len(m.schema); below >= 0 {
-		return softmax(m.levels[below].nets(logs))
+		return num.Softmax(m.levels[below].nets(logs), 1)
 	} else if s.states == 0 {
 		return m.Pools[pool].Weights[unit][s.first:][:1]
 	}
-	return softmax(append([]float64(nil), logs...))
+	return num.Softmax(append([]float64(nil), logs...), 1)
 }
 
 func (n *network) Score(ctx context.Context, rows *data.Rows, _ rule.Query) (*rule.Scores, error) {

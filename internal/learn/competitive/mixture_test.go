@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"settle.example/settle"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/num"
 	"settle.example/settle/model"
 )
 
@@ -21,7 +23,7 @@ func TestMixtureAgreesWithTheEngine(t *testing.T) {
 		values := n.values(rows, row, nil)
 		m.up(values)
 		top := &m.levels[len(n.Pools)-1]
-		near(t, "the difference from the engine", floats.Distance(softmax(top.nets(top.biases)), inferTop(t, n, values), 1), 0, 1e-9)
+		learntest.Near(t, "the difference from the engine", floats.Distance(num.Softmax(top.nets(top.biases), 1), inferTop(t, n, values), 1), 0, 1e-9)
 	}
 }
 
@@ -52,21 +54,21 @@ func inferTop(t *testing.T, n *network, values []float64) (posterior []float64) 
 	}
 	top, prior := name(len(values)-1), slices.Clone(n.Pools[len(n.Pools)-1].Wins)
 	floats.AddConst(leastWins, prior)
-	normalise(prior)
+	num.Normalise(prior)
 	b.Table(top, nil, prior...)
 	m, err := b.Build()
-	check(t, err)
+	learntest.Check(t, err)
 	for v, value := range values {
 		if !math.IsNaN(value) {
 			m, err = m.Observe(name(v), fmt.Sprint(value))
-			check(t, err)
+			learntest.Check(t, err)
 		}
 	}
 	result, err := settle.Infer(t.Context(), m, settle.InferOptions{Method: settle.Exact})
-	check(t, err)
+	learntest.Check(t, err)
 	for u := range prior {
 		state, err := result.State(top, fmt.Sprint(u))
-		check(t, err)
+		learntest.Check(t, err)
 		posterior = append(posterior, state.Exact)
 	}
 	return posterior

@@ -14,6 +14,7 @@ import (
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/num"
 )
 
 const (
@@ -112,7 +113,7 @@ func (m *mixture) draw(values []float64, random *rand.Rand) {
 	}
 	for i, p := range m.Pools {
 		if l := &m.levels[i]; p.top {
-			m.descend(values, i, choose(softmax(l.nets(l.biases))), choose, random.NormFloat64)
+			m.descend(values, i, choose(num.Softmax(l.nets(l.biases), 1)), choose, random.NormFloat64)
 		}
 	}
 }

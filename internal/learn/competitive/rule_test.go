@@ -11,35 +11,16 @@ import (
 	"testing"
 
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
 var plain = rule.Query{Threads: 1, Temperature: 1}
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= within) {
-		t.Errorf("%s is %v, want %v within %v", what, got, want, within)
-	}
-}
-
 func train(t *testing.T, rows *data.Rows, from rule.Network, config rule.Config) *network {
 	t.Helper()
 	config.Note = func(string, ...any) {}
-	trainer, err := start(t.Context(), rows, from, config)
-	check(t, err)
-	for range trainer.Epochs() {
-		_, err := trainer.Epoch(t.Context())
-		check(t, err)
-	}
-	return trainer.Network().(*network)
+	return learntest.Train(t, Rule, rows, from, config).(*network)
 }
 
 func bits(columns int) (schema data.Schema) {
@@ -77,9 +58,9 @@ func TestWeightsBecomeConditionalProbabilities(t *testing.T) {
 			chance, prior = 0.9, 0.3
 		}
 		// A running mean has variance p(1-p) rate/2, so these are over four standard deviations.
-		near(t, "a prior", math.Exp(newMixture(n).levels[0].biases[u]), prior, 0.05)
+		learntest.Near(t, "a prior", math.Exp(newMixture(n).levels[0].biases[u]), prior, 0.05)
 		for c := range 16 {
-			near(t, "a weight", weights[2*c+1], chance, 0.05)
+			learntest.Near(t, "a weight", weights[2*c+1], chance, 0.05)
 		}
 	}
 }
@@ -92,7 +73,7 @@ func TestAnswersAgreeWithEnumeration(t *testing.T) {
 	for _, hidden := range [][]int{{3}, {3, 4}, {3, 4, 2}} {
 		n := train(t, twoCauses(4), nil, rule.Config{Hidden: hidden, Epochs: 1, Numbers: map[string]float64{"pools": 2}})
 		scores, err := n.Score(t.Context(), every, plain)
-		check(t, err)
+		learntest.Check(t, err)
 		var total, given float64
 		var joint [4]float64 // Of x1 and x2, with x0 on and x3 off.
 		for row, score := range scores.Rows {
@@ -101,35 +82,35 @@ func TestAnswersAgreeWithEnumeration(t *testing.T) {
 				given += math.Exp(score)
 			}
 		}
-		near(t, "the total probability", total, 1, 1e-12)
+		learntest.Near(t, "the total probability", total, 1, 1e-12)
 
 		const draws = 4000
 		asked := every.Subset([]int{1})
 		asked.Clear(0, 1)
 		asked.Clear(0, 2)
 		scores, err = n.Score(t.Context(), asked, plain)
-		check(t, err)
-		near(t, "a marginal", math.Exp(scores.Rows[0]), given, 1e-12)
+		learntest.Check(t, err)
+		learntest.Near(t, "a marginal", math.Exp(scores.Rows[0]), given, 1e-12)
 		answer := func(rows *data.Rows, policy rule.Policy) *rule.Predictions {
 			p, err := n.Predict(t.Context(), rows, policy, plain)
-			check(t, err)
+			learntest.Check(t, err)
 			return p
 		}
-		near(t, "a posterior", answer(asked, rule.Mean).Probabilities[2][1], (joint[2]+joint[3])/given, 1e-12)
+		learntest.Near(t, "a posterior", answer(asked, rule.Mean).Probabilities[2][1], (joint[2]+joint[3])/given, 1e-12)
 		best := answer(asked, rule.Best).Filled
-		near(t, "the best answer's chance", joint[best.Code(0, 1)+2*best.Code(0, 2)], slices.Max(joint[:]), 0)
+		learntest.Near(t, "the best answer's chance", joint[best.Code(0, 1)+2*best.Code(0, 2)], slices.Max(joint[:]), 0)
 		var shares [4]float64
 		drawn := answer(asked.Subset(make([]int, draws)), rule.Match).Filled
 		for row := range draws {
 			shares[drawn.Code(row, 1)+2*drawn.Code(row, 2)] += 1.0 / draws
 		}
 		for i, share := range shares {
-			near(t, "a share of draws", share, joint[i]/given, 2/math.Sqrt(draws))
+			learntest.Near(t, "a share of draws", share, joint[i]/given, 2/math.Sqrt(draws))
 		}
 		n.schema[0].Input, n.schema[3].Input = true, true
 		scores, err = n.Score(t.Context(), every, plain)
-		check(t, err)
-		near(t, "a conditional", math.Exp(scores.Rows[7]), joint[3]/given, 1e-12)
+		learntest.Check(t, err)
+		learntest.Near(t, "a conditional", math.Exp(scores.Rows[7]), joint[3]/given, 1e-12)
 	}
 }
 
@@ -143,27 +124,27 @@ func TestNumbersKeepTheirUnits(t *testing.T) {
 	rows.Measure()
 	n := train(t, rows, nil, rule.Config{Hidden: []int{2}, Numbers: map[string]float64{"rate": 0.002}})
 	scores, err := n.Score(t.Context(), rows, plain)
-	check(t, err)
+	learntest.Check(t, err)
 	mean := 0.0
 	for _, score := range scores.Rows {
 		mean += score / 4000
 	}
-	near(t, "the score", mean, -math.Log(2*20*2*math.Pi*math.E), 0.07)
+	learntest.Near(t, "the score", mean, -math.Log(2*20*2*math.Pi*math.E), 0.07)
 	asked := rows.Subset([]int{1})
 	asked.Clear(0, 1)
 	for _, policy := range []rule.Policy{rule.Best, rule.Mean} {
 		p, err := n.Predict(t.Context(), asked, policy, plain)
-		check(t, err)
-		near(t, "y", p.Filled.Number(0, 1), -50, 0.15)
+		learntest.Check(t, err)
+		learntest.Near(t, "y", p.Filled.Number(0, 1), -50, 0.15)
 	}
 }
 
 func TestLoadChecksEverything(t *testing.T) {
 	rows := twoCauses(4)
 	text, err := json.Marshal(train(t, rows, nil, rule.Config{Hidden: []int{3, 2}, Epochs: 1}))
-	check(t, err)
+	learntest.Check(t, err)
 	n, err := load(rows.Schema, text)
-	check(t, err)
+	learntest.Check(t, err)
 	if again, _ := json.Marshal(n); !bytes.Equal(again, text) {
 		t.Error("loading changed the network")
 	}

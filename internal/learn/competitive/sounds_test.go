@@ -1,32 +1,18 @@
 package competitive
 
 import (
-	"bytes"
 	"testing"
 
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
-	"settle.example/settle/table"
 )
 
 func example(t *testing.T, name string) *data.Rows {
 	t.Helper()
 	text, _ := tables.Text(name)
-	tab, err := table.Read(t.Context(), bytes.NewReader(text), name, table.Options{})
-	check(t, err)
-	var schema data.Schema
-	for _, c := range tab.Columns {
-		schema = append(schema, data.Column{Name: c.Name, Type: data.Numeric})
-	}
-	rows := data.NewRows(schema, tab.Len())
-	for c, column := range tab.Columns {
-		numbers, err := column.Numbers()
-		check(t, err)
-		for row, x := range numbers {
-			rows.SetNumber(row, c, x)
-		}
-	}
+	rows := learntest.Rows(t, text, data.Numeric)
 	rows.Measure()
 	return rows
 }
@@ -35,7 +21,7 @@ func example(t *testing.T, name string) *data.Rows {
 func tellsApart(t *testing.T, n *network, liquids *data.Rows) bool {
 	t.Helper()
 	_, codes, err := n.Code(t.Context(), liquids, plain)
-	check(t, err)
+	learntest.Check(t, err)
 	won, right := make([][2]int, defaultUnits+1), 0
 	for row, code := range codes {
 		if liquids.Number(row, 26) > liquids.Number(row, 34) {

@@ -8,6 +8,7 @@ import (
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/num"
 )
 
 const (
@@ -64,21 +65,11 @@ func (t *trainer) randomise() {
 				weights[j] = 1 - t.random.Float64()
 			}
 			for _, s := range p.sources {
-				normalise(weights[s.first:][:s.states])
+				num.Normalise(weights[s.first:][:s.states])
 			}
 			p.Weights = append(p.Weights, weights)
 			p.Variances = append(p.Variances, slices.Repeat([]float64{1.0 / 12}, p.numbers))
 		}
-	}
-}
-
-func normalise(values []float64) {
-	sum := 0.0
-	for _, x := range values {
-		sum += x
-	}
-	for i := range values {
-		values[i] /= sum
 	}
 }
 

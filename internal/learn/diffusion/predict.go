@@ -13,6 +13,7 @@ import (
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 // answerBatches gives Best and Mean 512 settles a row.
@@ -32,7 +33,7 @@ func (n *network) Predict(ctx context.Context, rows *data.Rows, policy rule.Poli
 			}
 		})
 	}
-	return p, n.each(ctx, rows.Len(), query.Threads, func(b *batch, row int) {
+	return p, parallel.With(ctx, rows.Len(), query.Threads, n.newBatch, func(b *batch, row int) {
 		asked := n.asked(rows, row)
 		if len(asked) == 0 {
 			return
@@ -98,7 +99,7 @@ func (n *network) asked(rows *data.Rows, row int) []int {
 
 // once settles each row once, in a lane of its own.
 func (n *network) once(ctx context.Context, rows *data.Rows, query rule.Query, read func(b *batch, lane, row int)) error {
-	return n.each(ctx, (rows.Len()+lanes-1)/lanes, query.Threads, func(b *batch, job int) {
+	return parallel.With(ctx, (rows.Len()+lanes-1)/lanes, query.Threads, n.newBatch, func(b *batch, job int) {
 		used := min(lanes, rows.Len()-job*lanes)
 		for l := range lanes {
 			b.clamp(l, l+1, n.values(rows, job*lanes+l%used))

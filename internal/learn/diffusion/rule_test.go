@@ -16,6 +16,7 @@ import (
 
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
@@ -42,7 +43,7 @@ func TestMixedTableWithHolesScoresNearTheTruth(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for seconds")
 	}
-	n, test := train(t, mixed(2000, 1, true), nil, rule.Config{Epochs: 15}), mixed(300, 2, false)
+	n, test := learntest.Train(t, Rule, mixed(2000, 1, true), nil, rule.Config{Epochs: 15}), mixed(300, 2, false)
 	var truth float64
 	for r := range test.Len() {
 		on := test.Code(r, 0)
@@ -63,7 +64,7 @@ func TestMixedTableWithHolesScoresNearTheTruth(t *testing.T) {
 }
 
 func TestScoresAreProbabilitiesInTheColumnsOwnUnits(t *testing.T) {
-	n := train(t, mixed(200, 1, false), nil, rule.Config{Epochs: 1})
+	n := learntest.Train(t, Rule, mixed(200, 1, false), nil, rule.Config{Epochs: 1})
 	for c, grid := range map[int][2]float64{1: {3000, 4}, 2: {0, 1}} {
 		rows, total := data.NewRows(n.(*network).schema, 1100), 0.0
 		for r := range rows.Len() {
@@ -94,7 +95,7 @@ func TestSavingAndThreadsChangeNothing(t *testing.T) {
 	rows := mixed(70, 1, true)
 	rows.Schema[2].Input = true
 	config := rule.Config{Epochs: 1, Numbers: map[string]float64{"settling-time": 0.5}}
-	n := train(t, rows, nil, config)
+	n := learntest.Train(t, Rule, rows, nil, config)
 	text := must(json.Marshal(n))
 	loaded, many := must(Rule.Load(rows.Schema, text)), plain
 	if many.Threads = 3; !bytes.Equal(text, must(json.Marshal(loaded))) {
@@ -117,7 +118,7 @@ func TestSavingAndThreadsChangeNothing(t *testing.T) {
 			t.Error(a.Warnings)
 		}
 	}
-	more := train(t, rows, loaded, rule.Config{Epochs: 1}).(*network)
+	more := learntest.Train(t, Rule, rows, loaded, rule.Config{Epochs: 1}).(*network)
 	if more.Time != 0.5 || reflect.DeepEqual(more.weights, loaded.(*network).weights) || !bytes.Equal(text, must(json.Marshal(loaded))) {
 		t.Error("continuing must keep the settings, and train a copy")
 	}
@@ -125,7 +126,7 @@ func TestSavingAndThreadsChangeNothing(t *testing.T) {
 
 func TestDamagedNetworksAreRefused(t *testing.T) {
 	rows := mixed(50, 1, false)
-	text := must(json.Marshal(train(t, rows, nil, rule.Config{Epochs: 1})))
+	text := must(json.Marshal(learntest.Train(t, Rule, rows, nil, rule.Config{Epochs: 1})))
 	for _, damage := range [][3]string{
 		{`"noise":[^,]*`, `"noise":0`, "noise is 0"},
 		{`"time":[^,]*`, `"time":999`, "steps"},
@@ -146,7 +147,7 @@ func TestDamagedNetworksAreRefused(t *testing.T) {
 }
 
 func TestHeldOutLossFallsAndEpochsCanBeCancelled(t *testing.T) {
-	rows := example("translation", 1)
+	rows := example(t, "translation", data.Categorical, 1)
 	tr := must(Rule.Start(t.Context(), rows, nil, rule.Config{Epochs: 2})).(*trainer)
 	before := must(tr.HeldOut(t.Context(), rows))
 	must(tr.Epoch(t.Context()))

@@ -13,6 +13,7 @@ import (
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -38,7 +39,7 @@ func (n *network) Score(ctx context.Context, rows *data.Rows, query rule.Query) 
 		work := float64(len(alike)*len(n.outputs)) * n.work()
 		batches := int(min(max(scoreWork/work, 1), 64))
 		settles, parts := float64(batches*lanes), make([][groups]float64, len(alike))
-		err := n.each(ctx, len(alike), query.Threads, func(b *batch, job int) {
+		err := parallel.With(ctx, len(alike), query.Threads, n.newBatch, func(b *batch, job int) {
 			given := n.before(n.values(rows, alike[job][0]), c)
 			answers := b.answers(given, []int{c}, batches, stream(query, forScores, job*len(n.codes)+c), query.Temperature)[0]
 			for _, r := range alike[job] {
@@ -130,7 +131,7 @@ func mass(low, high, width float64) float64 {
 	if low > 0 {
 		low, high = -high, -low
 	}
-	return 1/(1+num.Exp(-high/width)) - 1/(1+num.Exp(-low/width))
+	return num.Logistic(high/width) - num.Logistic(low/width)
 }
 
 // fitWidths gives each numeric output the kernel that scores some training rows best.

@@ -1,11 +1,7 @@
 package diffusion
 
 import (
-	"context"
 	"math"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"settle.example/settle/internal/engine/dense"
 	"settle.example/settle/internal/engine/simd"
@@ -124,20 +120,4 @@ func (b *batch) answers(values []float64, columns []int, batches int, random *si
 		}
 	}
 	return answers
-}
-
-// each runs jobs on several threads, and lends each job a batch.
-func (n *network) each(ctx context.Context, jobs, threads int, do func(b *batch, job int)) error {
-	var group errgroup.Group
-	var taken atomic.Int64
-	for range min(max(threads, 1), jobs) {
-		group.Go(func() error {
-			b := n.newBatch()
-			for job := int(taken.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(taken.Add(1)) - 1 {
-				do(b, job)
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }

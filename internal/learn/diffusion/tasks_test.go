@@ -3,12 +3,11 @@ package diffusion
 import (
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
@@ -21,40 +20,15 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// example reads a built-in table. Cells with a decimal point are numbers.
-func example(name string, inputs int) *data.Rows {
+// example reads a built-in table, whose first columns are inputs.
+func example(t *testing.T, name string, all data.Type, inputs int) *data.Rows {
+	t.Helper()
 	text, _ := tables.Text(name)
-	lines := strings.Fields(string(text))
-	var schema data.Schema
-	for c, name := range strings.Split(lines[0], ",") {
-		schema = append(schema, data.Column{Name: name, Type: data.Categorical, Input: c < inputs})
-		if strings.Contains(lines[1], ".") {
-			schema[c].Type = data.Numeric
-		}
-	}
-	rows := data.NewRows(schema, len(lines)-1)
-	for r, line := range lines[1:] {
-		for c, cell := range strings.Split(line, ",") {
-			if schema[c].Type == data.Numeric {
-				rows.SetNumber(r, c, must(strconv.ParseFloat(cell, 64)))
-				continue
-			}
-			if !slices.Contains(schema[c].States, cell) {
-				schema[c].States = append(schema[c].States, cell)
-			}
-			rows.SetCode(r, c, int32(slices.Index(schema[c].States, cell)))
-		}
+	rows := learntest.Rows(t, text, all)
+	for c := range inputs {
+		rows.Schema[c].Input = true
 	}
 	return rows
-}
-
-func train(t *testing.T, rows *data.Rows, from rule.Network, config rule.Config) rule.Network {
-	t.Helper()
-	trainer := must(Rule.Start(t.Context(), rows, from, config))
-	for range trainer.Epochs() {
-		must(trainer.Epoch(t.Context()))
-	}
-	return trainer.Network()
 }
 
 // blank returns copies of one row, with some columns emptied.
@@ -113,10 +87,10 @@ func TestTranslation(t *testing.T) {
 		t.Skip("trains for seconds")
 	}
 	for _, share := range []float64{0.5, 0.7} {
-		rows := example("translation", 0)
+		rows := example(t, "translation", data.Categorical, 0)
 		rows.Weights = slices.Repeat([]float64{1}, rows.Len())
 		rows.Weights[0], rows.Weights[1] = 2*share, 2-2*share
-		n := train(t, rows, nil, rule.Config{Seed: 1})
+		n := learntest.Train(t, Rule, rows, nil, rule.Config{Seed: 1})
 		if legal, got := completions(t, n, rows); legal < 0.98 || math.Abs(got-share) > 0.08 {
 			t.Errorf("%.3f legal, and a share of %.3f for %v", legal, got, share)
 		}
@@ -127,8 +101,9 @@ func TestTranslation(t *testing.T) {
 }
 
 // arm returns reaches to train on, and others to test with.
-func arm() (training, test *data.Rows) {
-	training, held := example("arm", 2), make([]int, 1000)
+func arm(t *testing.T) (training, test *data.Rows) {
+	t.Helper()
+	training, held := example(t, "arm", data.Numeric, 2), make([]int, 1000)
 	for i := range held {
 		held[i] = i
 	}
@@ -161,8 +136,8 @@ func TestArm(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for seconds")
 	}
-	training, test := arm()
-	n := train(t, training, nil, rule.Config{Seed: 1})
+	training, test := arm(t)
+	n := learntest.Train(t, Rule, training, nil, rule.Config{Seed: 1})
 	if hits, left := reaches(t, n, test, rule.Match); hits < 0.8 || left < 0.4 || left > 0.6 {
 		t.Errorf("%.3f hits, %.3f with the elbow left", hits, left)
 	}

@@ -6,14 +6,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/junction"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/internal/reduce"
 )
 
@@ -90,32 +89,24 @@ func (n *Network) expect(ctx context.Context, rows *data.Rows, count bool) (scor
 	const mostShards, shardRows, shardedSteps = 16, 256, 1 << 25
 	shards := make([][][]float64, max(1, min(mostShards, rows.Len()/shardRows, shardedSteps/n.tree.Steps())))
 	scores = make([]float64, rows.Len())
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n.threads, len(shards)) {
-		workers.Go(func() {
-			pass := n.tree.NewPass()
-			states, informed := slices.Repeat([]int32{-1}, len(n.parents)), make([]bool, len(n.parents))
-			for s := int(next.Add(1) - 1); s < len(shards); s = int(next.Add(1) - 1) {
-				if count {
-					shards[s] = n.newTables()
-				}
-				for row := s * rows.Len() / len(shards); row < (s+1)*rows.Len()/len(shards) && ctx.Err() == nil; row++ {
-					clear(informed)
-					for column, pool := range n.columns {
-						if states[pool] = rows.Code(row, column); states[pool] >= 0 {
-							n.inform(informed, pool)
-						}
-					}
-					if scores[row] = pass.Up(states); count && scores[row] != num.Never {
-						pass.Count(shards[s], informed, rows.Weight(row))
-					}
+	err = parallel.With(ctx, len(shards), n.threads, n.tree.NewPass, func(pass *junction.Pass, s int) {
+		states, informed := slices.Repeat([]int32{-1}, len(n.parents)), make([]bool, len(n.parents))
+		if count {
+			shards[s] = n.newTables()
+		}
+		for row := s * rows.Len() / len(shards); row < (s+1)*rows.Len()/len(shards) && ctx.Err() == nil; row++ {
+			clear(informed)
+			for column, pool := range n.columns {
+				if states[pool] = rows.Code(row, column); states[pool] >= 0 {
+					n.inform(informed, pool)
 				}
 			}
-		})
-	}
-	workers.Wait()
-	if err := ctx.Err(); err != nil {
+			if scores[row] = pass.Up(states); count && scores[row] != num.Never {
+				pass.Count(shards[s], informed, rows.Weight(row))
+			}
+		}
+	})
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, shard := range shards[1:] {

@@ -71,13 +71,7 @@ func (f *Fit) width(t int) int { return f.net.graph.Size(child(f.net.graph.Table
 
 func normalise(table []float64, width int) {
 	for row := range slices.Chunk(table, width) {
-		sum := 0.0
-		for _, p := range row {
-			sum += p
-		}
-		for e := range row {
-			row[e] /= sum
-		}
+		num.Normalise(row)
 	}
 }
 

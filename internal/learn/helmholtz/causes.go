@@ -3,7 +3,6 @@ package helmholtz
 import (
 	"context"
 	"math"
-	"sync"
 
 	"settle.example/settle/internal/engine/dense"
 	"settle.example/settle/internal/engine/simd"
@@ -11,6 +10,7 @@ import (
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -186,18 +186,10 @@ func (n *network) eachRow(ctx context.Context, rows *data.Rows, query rule.Query
 	if query.Temperature != 1 {
 		return fault.New("a Helmholtz machine has no temperature").WithHint("drop --temperature, or learn a boltzmann network")
 	}
-	var group sync.WaitGroup
-	threads := min(max(query.Threads, 1), rows.Len())
-	for thread := range threads {
-		group.Go(func() {
-			c := &causes{pass: newPass(n), listing: t}
-			for row := thread; row < rows.Len() && ctx.Err() == nil; row += threads {
-				c.random = simd.NewRand(query.Seed, forRows, uint64(row))
-				c.read(rows, row)
-				f(c, row)
-			}
-		})
-	}
-	group.Wait()
-	return ctx.Err()
+	newCauses := func() *causes { return &causes{pass: newPass(n), listing: t} }
+	return parallel.With(ctx, rows.Len(), query.Threads, newCauses, func(c *causes, row int) {
+		c.random = simd.NewRand(query.Seed, forRows, uint64(row))
+		c.read(rows, row)
+		f(c, row)
+	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
@@ -21,24 +22,10 @@ func bit(name string) data.Column {
 
 var mixed = data.Schema{bit("a"), {Name: "b", Type: data.Categorical, States: []string{"x", "y", "z"}}, bit("c"), bit("d")}
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= within) {
-		t.Errorf("%s is %v, want %v ± %.2g", what, got, want, within)
-	}
-}
-
 func randomNetwork(t *testing.T, hidden ...int) *network {
 	t.Helper()
 	n, err := newNetwork(mixed, hidden)
-	check(t, err)
+	learntest.Check(t, err)
 	random := simd.NewRand(7)
 	for scale, layers := range [][]*layer{n.up, n.down} {
 		for _, row := range slices.Concat(rowsOf(layers)...) {
@@ -100,20 +87,20 @@ func TestAnswersMatchEnumeration(t *testing.T) {
 	for _, hidden := range [][]int{{1}, {5}, {4, 3, 2}, {8, 5}} {
 		n := randomNetwork(t, hidden...)
 		scores, err := n.Score(t.Context(), rows, query)
-		check(t, err)
+		learntest.Check(t, err)
 		means, err := n.Predict(t.Context(), rows, rule.Mean, query)
-		check(t, err)
+		learntest.Check(t, err)
 		best, err := n.Predict(t.Context(), rows, rule.Best, query)
-		check(t, err)
+		learntest.Check(t, err)
 		names, codes, err := n.Code(t.Context(), rows, query)
-		check(t, err)
+		learntest.Check(t, err)
 		exact := len(names) <= mostListed
 		if exact != (scores.Method == "exact") {
 			t.Errorf("%v: the score is %s", hidden, scores.Method)
 		}
 		// Four standard errors of a probability, by what each row's draws are worth.
 		bounds := make([]float64, rows.Len())
-		check(t, n.eachRow(t.Context(), rows, query, n.list(), func(c *causes, row int) {
+		learntest.Check(t, n.eachRow(t.Context(), rows, query, n.list(), func(c *causes, row int) {
 			c.infer(answerDraws)
 			bounds[row] = 1e-5 + 4*0.5/math.Sqrt(c.worth())
 		}))
@@ -126,12 +113,12 @@ func TestAnswersMatchEnumeration(t *testing.T) {
 				answers[[4]int32(cells)] += p
 				most = max(most, answers[[4]int32(cells)])
 			})
-			near(t, "the score", scores.Rows[r], math.Log(sum), within+8*scores.Error)
-			near(t, "p(b = z)", means.Probabilities[1][3*r+2], b2/sum, within)
-			near(t, "p(d)", means.Probabilities[3][2*r+1], d1/sum, within)
-			near(t, "the code", codes[r][len(names)-1], last/sum, within)
+			learntest.Near(t, "the score", scores.Rows[r], math.Log(sum), within+8*scores.Error)
+			learntest.Near(t, "p(b = z)", means.Probabilities[1][3*r+2], b2/sum, within)
+			learntest.Near(t, "p(d)", means.Probabilities[3][2*r+1], d1/sum, within)
+			learntest.Near(t, "the code", codes[r][len(names)-1], last/sum, within)
 			f := best.Filled
-			near(t, "the best answer", answers[[4]int32{f.Code(r, 0), f.Code(r, 1), f.Code(r, 2), f.Code(r, 3)}]/sum, most/sum, within)
+			learntest.Near(t, "the best answer", answers[[4]int32{f.Code(r, 0), f.Code(r, 1), f.Code(r, 2), f.Code(r, 3)}]/sum, most/sum, within)
 		}
 	}
 }
@@ -143,9 +130,9 @@ func TestBoundsLieBelowTheLikelihood(t *testing.T) {
 		joint(n, cells, func(_ []int32, _ int, p float64) { truth += p })
 		rows := table(mixed, slices.Repeat([][]int32{cells}, 2000)...)
 		scores, err := n.score(t.Context(), rows, query, nil, monitorDraws)
-		check(t, err)
+		learntest.Check(t, err)
 		figures, err := n.Report(t.Context(), rows, query)
-		check(t, err)
+		learntest.Check(t, err)
 		if bound := mean(rows, scores.Rows); scores.Method != "lower bound" || bound > math.Log(truth) || bound < figures[0].Value {
 			t.Errorf("want %v < %v (%s) < %v", figures[0].Value, bound, scores.Method, math.Log(truth))
 		}
@@ -153,18 +140,18 @@ func TestBoundsLieBelowTheLikelihood(t *testing.T) {
 		var answers [2][]float64
 		for i, list := range []*listing{n.list(), nil} {
 			answers[i] = make([]float64, 2)
-			check(t, n.eachRow(t.Context(), table(mixed, cells), query, list, func(c *causes, _ int) {
+			learntest.Check(t, n.eachRow(t.Context(), table(mixed, cells), query, list, func(c *causes, _ int) {
 				c.infer(50000)
 				answers[i][1] = c.worth()
 				c.visit(func(share float64) { answers[i][0] += share * float64(c.expect()[1]) })
 			}))
 		}
-		near(t, "a drawn answer", answers[1][0], answers[0][0], 4*0.5/math.Sqrt(answers[1][1]))
+		learntest.Near(t, "a drawn answer", answers[1][0], answers[0][0], 4*0.5/math.Sqrt(answers[1][1]))
 		var sum, squares float64
 		for _, x := range scores.Rows {
 			sum, squares = sum+math.Exp(x)/2000, squares+math.Exp(2*x)/2000
 		}
-		near(t, "the mean estimate", sum, truth, 4*math.Sqrt((squares-sum*sum)/2000))
+		learntest.Near(t, "the mean estimate", sum, truth, 4*math.Sqrt((squares-sum*sum)/2000))
 	}
 }
 
@@ -173,14 +160,14 @@ func TestFantasiesAndMatches(t *testing.T) {
 	n := randomNetwork(t, 4, 2)
 	for _, given := range [][]int32{{-1, -1, -1, -1}, {1, -1, 0, -1}} {
 		out, err := n.Predict(t.Context(), table(mixed, slices.Repeat([][]int32{given}, draws)...), rule.Match, query)
-		check(t, err)
+		learntest.Check(t, err)
 		got, want, sum := map[[4]int32]float64{}, map[[4]int32]float64{}, 0.0
 		for r, f := 0, out.Filled; r < draws; r++ {
 			got[[4]int32{f.Code(r, 0), f.Code(r, 1), f.Code(r, 2), f.Code(r, 3)}]++
 		}
 		joint(n, given, func(cells []int32, _ int, p float64) { want[[4]int32(cells)], sum = want[[4]int32(cells)]+p, sum+p })
 		for cells, p := range want {
-			near(t, "a count", got[cells], draws*p/sum, 1+4*math.Sqrt(draws*p/sum))
+			learntest.Near(t, "a count", got[cells], draws*p/sum, 1+4*math.Sqrt(draws*p/sum))
 		}
 	}
 }
@@ -206,7 +193,7 @@ func TestStepsFollowTheGradient(t *testing.T) {
 			row[j] = w - h
 			low := objective()
 			row[j] = w
-			near(t, "a step", float64(moved[i][j]-w)/rate, (high-low)/(2*h), 1e-3)
+			learntest.Near(t, "a step", float64(moved[i][j]-w)/rate, (high-low)/(2*h), 1e-3)
 		}
 	}
 }
@@ -214,14 +201,14 @@ func TestStepsFollowTheGradient(t *testing.T) {
 func TestSavingAndThreadsChangeNothing(t *testing.T) {
 	n := randomNetwork(t, 9, 5)
 	text, err := json.Marshal(n)
-	check(t, err)
+	learntest.Check(t, err)
 	again, err := load(mixed, text)
-	check(t, err)
+	learntest.Check(t, err)
 	rows := table(mixed, []int32{1, 2, 0, 1}, []int32{0, -1, 1, 0}, []int32{0, 0, 0, 0})
 	a, err := n.Score(t.Context(), rows, query)
-	check(t, err)
+	learntest.Check(t, err)
 	b, err := again.Score(t.Context(), rows, rule.Query{Seed: 1, Threads: 1, Temperature: 1})
-	if check(t, err); !reflect.DeepEqual(a, b) {
+	if learntest.Check(t, err); !reflect.DeepEqual(a, b) {
 		t.Errorf("%v became %v", a, b)
 	}
 	for _, c := range [][2]string{

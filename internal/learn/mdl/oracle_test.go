@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
@@ -29,7 +30,7 @@ var (
 func randomNetwork(t *testing.T, d design) *network {
 	t.Helper()
 	n, err := newNetwork(mixed, d)
-	check(t, err)
+	learntest.Check(t, err)
 	random, s := rand.New(rand.NewPCG(3, 3)), n.view()
 	for _, array := range s.arrays() {
 		for i := range array {
@@ -140,13 +141,6 @@ func exact(n *network, cells ...float64) (reconstruction, divergence float64, gr
 	return reconstruction, divergence, gradient
 }
 
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= within) {
-		t.Errorf("%s: got %v, want %v within %v", what, got, want, within)
-	}
-}
-
 func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	for _, d := range append(designs, design{Prior: plain, Hidden: 3}) {
 		for _, cells := range [][]float64{{1, 2, 12, 0}, {empty, 0, empty, 1}, {0, empty, 7, 1}} {
@@ -158,7 +152,7 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 					reconstruction, code, _ := exact(n, cells...)
 					return reconstruction + code + n.weightCost()
 				}
-				near(t, fmt.Sprint(d, cells, i), gradient[i], (at(0.005)-at(-0.005))/0.01, 1e-3*(1+math.Abs(gradient[i])))
+				learntest.Near(t, fmt.Sprint(d, cells, i), gradient[i], (at(0.005)-at(-0.005))/0.01, 1e-3*(1+math.Abs(gradient[i])))
 				n.all[i] = w
 			}
 		}
@@ -171,11 +165,11 @@ func TestCostsMatchEnumerationAndBoundTheLikelihood(t *testing.T) {
 			n, rows := randomNetwork(t, d), repeated(3, cells...)
 			reconstruction, code, _ := exact(n, cells...)
 			s, err := n.Score(t.Context(), rows, query)
-			check(t, err)
+			learntest.Check(t, err)
 			score, f := (s.Rows[0]+s.Rows[1]+s.Rows[2])/3, figures(t, n, rows)
-			near(t, "score", score, -reconstruction-code, 2*s.Error)
-			near(t, "code", f["code_cost"], code/math.Ln2, 1e-4)
-			near(t, "reconstruction", f["reconstruction_cost"], reconstruction/math.Ln2, 2*s.Error/math.Ln2)
+			learntest.Near(t, "score", score, -reconstruction-code, 2*s.Error)
+			learntest.Near(t, "code", f["code_cost"], code/math.Ln2, 1e-4)
+			learntest.Near(t, "reconstruction", f["reconstruction_cost"], reconstruction/math.Ln2, 2*s.Error/math.Ln2)
 			if truth := math.Log(likelihood(n, cells...)); score > truth || s.Method != "lower bound" {
 				t.Errorf("%+v does not bound %v", s, truth)
 			}
@@ -191,13 +185,13 @@ func TestAnswersFollowThePosterior(t *testing.T) {
 			count, within = 40, 4*0.5/math.Sqrt(40*chains/2)
 		}
 		p, err := n.Predict(t.Context(), repeated(count, 1, empty, 14, empty), rule.Mean, query)
-		check(t, err)
+		learntest.Check(t, err)
 		for s := range 3 {
 			mean := 0.0
 			for row := range count {
 				mean += p.Probabilities[1][3*row+s] / float64(count)
 			}
-			near(t, fmt.Sprint(d), mean, likelihood(n, 1, float64(s), 14)/likelihood(n, 1, empty, 14), within)
+			learntest.Near(t, fmt.Sprint(d), mean, likelihood(n, 1, float64(s), 14)/likelihood(n, 1, empty, 14), within)
 		}
 	}
 }
@@ -208,13 +202,13 @@ func TestDrawsAndBestAnswers(t *testing.T) {
 		for _, c := range []float64{empty, 14} {
 			n, shares, truth := randomNetwork(t, d), make([]float64, 6), make([]float64, 6)
 			p, err := n.Predict(t.Context(), repeated(count, empty, empty, c, empty), rule.Match, query)
-			check(t, err)
+			learntest.Check(t, err)
 			for row := range count {
 				shares[3*p.Filled.Code(row, 0)+p.Filled.Code(row, 1)] += 1.0 / count
 			}
 			for i := range truth {
 				truth[i] = likelihood(n, float64(i/3), float64(i%3), c) / likelihood(n, empty, empty, c)
-				near(t, "share", shares[i], truth[i], 4*math.Sqrt(truth[i]*(1-truth[i])/count))
+				learntest.Near(t, "share", shares[i], truth[i], 4*math.Sqrt(truth[i]*(1-truth[i])/count))
 			}
 		}
 		n, truth := randomNetwork(t, d), make([]float64, 6)
@@ -222,16 +216,16 @@ func TestDrawsAndBestAnswers(t *testing.T) {
 			truth[i] = likelihood(n, float64(i/3), float64(i%3), 9, 1)
 		}
 		p, err := n.Predict(t.Context(), repeated(1, empty, empty, 9, 1), rule.Best, query)
-		check(t, err)
-		near(t, "best", truth[3*p.Filled.Code(0, 0)+p.Filled.Code(0, 1)], slices.Max(truth), 0)
+		learntest.Check(t, err)
+		learntest.Near(t, "best", truth[3*p.Filled.Code(0, 0)+p.Filled.Code(0, 1)], slices.Max(truth), 0)
 	}
 }
 
 func TestCodesFollowTheBars(t *testing.T) {
-	rows := bars(5, 500, 1)
+	rows := bars(t, 5, 500, 1)
 	n := train(t, rows, sparse, rule.Config{})
 	names, codes, err := n.Code(t.Context(), rows, rule.Query{Threads: 2})
-	check(t, err)
+	learntest.Check(t, err)
 	for j := range names {
 		agree := 0
 		for row, code := range codes {
@@ -250,9 +244,9 @@ func TestCodesFollowTheBars(t *testing.T) {
 func TestLoadChecksEverything(t *testing.T) {
 	n := randomNetwork(t, designs[0])
 	text, err := json.Marshal(n)
-	check(t, err)
+	learntest.Check(t, err)
 	again, err := load(mixed, text)
-	if check(t, err); !slices.Equal(again.(*network).all, n.all) {
+	if learntest.Check(t, err); !slices.Equal(again.(*network).all, n.all) {
 		t.Error("saving changed the weights")
 	}
 	for _, c := range [][3]string{

@@ -1,13 +1,9 @@
 package mdl
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"settle.example/settle/internal/engine/dense"
 	"settle.example/settle/internal/learn/data"
@@ -49,22 +45,6 @@ func (n *network) newPass() *pass {
 		p.mask[i] = off
 	}
 	return p
-}
-
-// each shares jobs among threads.
-func (n *network) each(ctx context.Context, jobs, threads int, do func(p *pass, job int)) error {
-	var group errgroup.Group
-	var taken atomic.Int64
-	for range min(max(threads, 1), jobs) {
-		group.Go(func() error {
-			p := n.newPass()
-			for job := int(taken.Add(1)) - 1; job < jobs && ctx.Err() == nil; job = int(taken.Add(1)) - 1 {
-				do(p, job)
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
 }
 
 // read takes up a row.

@@ -20,7 +20,8 @@ type mixture struct {
 	shares []float64
 }
 
-// normalise turns log weights into probabilities.
+// normalise turns log weights into probabilities. It subtracts where num.Softmax divides,
+// and the last bits that follow from that decide a seed's draws.
 func normalise(weights []float64) {
 	total := num.LogSumExp(weights)
 	for i, w := range weights {

@@ -15,6 +15,7 @@ import (
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
 	"settle.example/settle/internal/num"
+	"settle.example/settle/internal/parallel"
 )
 
 const (
@@ -35,7 +36,7 @@ func (n *network) Predict(ctx context.Context, rows *data.Rows, policy rule.Poli
 	}
 	var rough atomic.Int64
 	codes := n.listed()
-	err = n.each(ctx, rows.Len(), query.Threads, func(p *pass, row int) {
+	err = parallel.With(ctx, rows.Len(), query.Threads, n.newPass, func(p *pass, row int) {
 		p.read(rows, row)
 		var asked []int
 		for c, x := range p.cells {

@@ -10,6 +10,7 @@ import (
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/internal/learn/rule"
+	"settle.example/settle/internal/parallel"
 )
 
 // Each row's reconstruction cost is a mean over at least fewestDraws codes, and over more in a short table.
@@ -29,7 +30,7 @@ func (n *network) costs(ctx context.Context, rows *data.Rows, query rule.Query) 
 	byRow := func() []float64 { return make([]float64, rows.Len()) }
 	c, variances := &costs{reconstruction: byRow(), code: byRow(), graded: byRow()}, byRow()
 	draws := max(fewestDraws, drawsInAll/max(rows.Len(), 1))
-	err := n.each(ctx, rows.Len(), query.Threads, func(p *pass, row int) {
+	err := parallel.With(ctx, rows.Len(), query.Threads, n.newPass, func(p *pass, row int) {
 		p.read(rows, row)
 		c.code[row] = p.encode()
 		c.graded[row] = p.decode(p.q)
@@ -90,7 +91,7 @@ func (n *network) Report(ctx context.Context, rows *data.Rows, query rule.Query)
 // Code gives each hidden unit's probability of being on.
 func (n *network) Code(ctx context.Context, rows *data.Rows, query rule.Query) (names []string, codes [][]float64, err error) {
 	codes = make([][]float64, rows.Len())
-	return n.hiddenNames(), codes, n.each(ctx, rows.Len(), query.Threads, func(p *pass, row int) {
+	return n.hiddenNames(), codes, parallel.With(ctx, rows.Len(), query.Threads, n.newPass, func(p *pass, row int) {
 		p.read(rows, row)
 		p.encode()
 		codes[row] = make([]float64, n.Hidden)

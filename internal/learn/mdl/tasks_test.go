@@ -1,86 +1,42 @@
 package mdl
 
 import (
-	"bytes"
 	"cmp"
 	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/learn/data"
+	"settle.example/settle/internal/learn/learntest"
 	"settle.example/settle/internal/learn/rule"
 )
 
 var query = rule.Query{Seed: 1, Threads: 1, Temperature: 1}
 
-func check(t *testing.T, err error) {
+func bars(t *testing.T, side, count int, seed uint64) *data.Rows {
 	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func bars(side, count int, seed uint64) *data.Rows {
-	lines := bytes.Fields(tables.Bars(side, count, seed))
-	var schema data.Schema
-	for name := range strings.SplitSeq(string(lines[0]), ",") {
-		schema = append(schema, data.Column{Name: name, Type: data.Binary, States: []string{"0", "1"}})
-	}
-	rows := data.NewRows(schema, count)
-	for row, line := range lines[1:] {
-		for c := range schema {
-			rows.SetCode(row, c, int32(line[2*c]-'0'))
-		}
-	}
-	return rows
+	return learntest.Rows(t, tables.Bars(side, count, seed), data.Binary)
 }
 
 func train(t *testing.T, rows *data.Rows, prior string, config rule.Config) *network {
 	t.Helper()
 	config.Choices = map[string]string{"prior": prior}
-	trainer, err := start(t.Context(), rows, nil, config)
-	check(t, err)
-	for range trainer.Epochs() {
-		_, err := trainer.Epoch(t.Context())
-		check(t, err)
-	}
-	return trainer.Network().(*network)
+	return learntest.Train(t, Rule, rows, nil, config).(*network)
 }
 
 func figures(t *testing.T, n *network, rows *data.Rows) map[string]float64 {
 	t.Helper()
 	list, err := n.Report(t.Context(), rows, query)
-	check(t, err)
+	learntest.Check(t, err)
 	byKey := map[string]float64{}
 	for _, f := range list {
 		byKey[f.Key] = f.Value
 	}
 	return byKey
-}
-
-// found counts the bars on which some unit's weights all exceed 1, and twice its largest elsewhere.
-func found(n *network, side int) (count int) {
-	for bar := range 2 * side {
-		if slices.ContainsFunc(n.Describe().Layers[0].Weights, func(weights []float64) bool {
-			least, elsewhere := math.Inf(1), 0.0
-			for i, w := range weights {
-				if i/side == bar || side+i%side == bar {
-					least = min(least, w)
-				} else {
-					elsewhere = max(elsewhere, math.Abs(w))
-				}
-			}
-			return least > max(1, 2*elsewhere)
-		}) {
-			count++
-		}
-	}
-	return count
 }
 
 var allSeeds = flag.Bool("all-seeds", false, "run each bars task on 20 seeds")
@@ -96,14 +52,14 @@ func TestBars(t *testing.T) {
 		var counts []int
 		all := 0
 		for seed := range uint64(c.seeds) {
-			n := train(t, bars(c.side, 2000, 100+seed), c.prior, rule.Config{Seed: 100 + seed})
-			if counts = append(counts, found(n, c.side)); counts[seed] == 2*c.side {
+			n := train(t, bars(t, c.side, 2000, 100+seed), c.prior, rule.Config{Seed: 100 + seed})
+			if counts = append(counts, len(tables.BarUnits(c.side, n.Describe().Layers[0].Weights))); counts[seed] == 2*c.side {
 				all++
 			}
 			if seed > 0 {
 				continue
 			}
-			f := figures(t, n, bars(c.side, 1000, 99))
+			f := figures(t, n, bars(t, c.side, 1000, 99))
 			t.Log(f)
 			// The bars themselves take 0.722 bits each.
 			if cost := cmp.Or(f["graded_reconstruction_cost"], f["reconstruction_cost"]); cost > 0.03*float64(c.side*c.side) {
@@ -121,7 +77,7 @@ func TestBars(t *testing.T) {
 
 // One row and one column of a 4 by 4 grid take 4 bits, and independent pixels take 15.8.
 func TestPoolsFindOneCauseEach(t *testing.T) {
-	rows, random := bars(4, 1000, 1), rand.New(rand.NewPCG(1, 1))
+	rows, random := bars(t, 4, 1000, 1), rand.New(rand.NewPCG(1, 1))
 	for row := range rows.Len() {
 		level, upright := random.IntN(4), random.IntN(4)
 		for c := range 16 {
@@ -165,7 +121,7 @@ func TestMixedColumns(t *testing.T) {
 }
 
 func TestWeightPriorShrinksWeights(t *testing.T) {
-	rows := bars(5, 200, 1)
+	rows := bars(t, 5, 200, 1)
 	free := train(t, rows, sparse, rule.Config{Epochs: 10})
 	held := train(t, rows, sparse, rule.Config{Epochs: 10, Numbers: map[string]float64{"weight-prior": 2}})
 	if cost := figures(t, free, rows)["weight_cost"]; cost != 0 {

@@ -3,6 +3,8 @@ package inference
 import (
 	"context"
 	"slices"
+
+	"settle.example/settle/internal/num"
 )
 
 // dynamics is the paper's stochastic rule, followed without sampling: it moves the probability of
@@ -17,7 +19,7 @@ func (w wiring) dynamics(temperature float64) dynamics {
 		d[i] = make([]float64, 1<<len(d))
 		for state := range d[i] {
 			towards := 1 - 2*bit(state, i)
-			d[i][state] = logistic(towards*w.net(state, i)/temperature) / float64(len(d))
+			d[i][state] = num.Logistic(towards*w.net(state, i)/temperature) / float64(len(d))
 		}
 	}
 	return d

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
 	"settle.example/settle/model"
@@ -51,11 +52,11 @@ func runIndependence(ctx context.Context, _ claim.Setting) (*claim.Outcome, erro
 		}
 		miss := 0.0
 		for pattern, p := range posteriors {
-			miss = max(miss, math.Abs(logistic(unit.net(pattern))-p))
+			miss = max(miss, math.Abs(num.Logistic(unit.net(pattern))-p))
 		}
 		misses = append(misses, miss)
 		truth.Add(repeats, posteriors[bothYes])
-		believed.Add(repeats, logistic(unit.net(bothYes)))
+		believed.Add(repeats, num.Logistic(unit.net(bothYes)))
 	}
 	last := len(misses) - 1
 	return &claim.Outcome{

@@ -22,20 +22,9 @@ func mended(what string) string {
 	return fmt.Sprintf("%s is off by more than %g as printed, and by less than %g as corrected.", what, plainly, exactly)
 }
 
-func logistic(net float64) float64 { return 1 / (1 + num.Exp(-net)) }
-
-// softmax is Eq 13 for net inputs, and Eq 17 for goodnesses.
+// softmax is num.Softmax on a copy.
 func softmax(values []float64, temperature float64) []float64 {
-	top, p := slices.Max(values), make([]float64, len(values))
-	sum := 0.0
-	for i, v := range values {
-		p[i] = num.Exp((v - top) / temperature)
-		sum += p[i]
-	}
-	for i := range p {
-		p[i] /= sum
-	}
-	return p
+	return num.Softmax(slices.Clone(values), temperature)
 }
 
 // largestGap is NaN if any value is, so that no criterion can pass on one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 )
 
@@ -30,7 +31,7 @@ func runOneAtATime(ctx context.Context, _ claim.Setting) (*claim.Outcome, error)
 		next := make([]float64, len(together))
 		for from, share := range together {
 			for to := range next {
-				takes := func(i int) float64 { return logistic((2*bit(to, i) - 1) * w.net(from, i)) }
+				takes := func(i int) float64 { return num.Logistic((2*bit(to, i) - 1) * w.net(from, i)) }
 				next[to] += share * takes(0) * takes(1)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
 )
@@ -45,7 +46,7 @@ func runOneUnit(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		}
 		for pattern, p := range truth {
 			net := unit.net(pattern<<1, 0) // The hypothesis is unit 0, and the clues follow.
-			miss = max(miss, math.Abs(logistic(net)-p))
+			miss = max(miss, math.Abs(num.Logistic(net)-p))
 			netMiss = max(netMiss, math.Abs(net-world.net(pattern)))
 			if k < 3 {
 				shown.Add(net, p)
@@ -59,7 +60,7 @@ func runOneUnit(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 		Charts: []plot.Chart{{
 			Title: "Posteriors against the unit's net input",
 			X:     plot.Axis{Label: "net input"}, Y: plot.Axis{Label: "p(h | e)", To: 1},
-			Layers: []plot.Layer{shown, curve("logistic(net)", slices.Min(shown.X), slices.Max(shown.X), logistic)},
+			Layers: []plot.Layer{shown, curve("logistic(net)", slices.Min(shown.X), slices.Max(shown.X), num.Logistic)},
 		}},
 	}, nil
 }

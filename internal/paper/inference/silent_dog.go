@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
 )
@@ -48,8 +49,8 @@ func runSilentDog(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) 
 			return nil, err
 		}
 		truth = append(truth, p[1])
-		twoInputs = append(twoInputs, logistic(math.Log(dog.odds())+math.Log(ratios[barked])))
-		inBias = append(inBias, logistic(dog.net(barked)))
+		twoInputs = append(twoInputs, num.Logistic(math.Log(dog.odds())+math.Log(ratios[barked])))
+		inBias = append(inBias, num.Logistic(dog.net(barked)))
 	}
 	miss := max(largestGap(twoInputs, truth), largestGap(inBias, truth))
 	return &claim.Outcome{

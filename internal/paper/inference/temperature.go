@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
 )
@@ -39,7 +40,7 @@ func runTemperature(ctx context.Context, _ claim.Setting) (*claim.Outcome, error
 				return nil, err
 			}
 			line.Add(t, p[1])
-			miss = max(miss, math.Abs(p[1]-logistic(net/t)))
+			miss = max(miss, math.Abs(p[1]-num.Logistic(net/t)))
 			ordered, before = ordered && math.Abs(p[1]-0.5) >= before, math.Abs(p[1]-0.5)
 		}
 		fromThreshold = max(fromThreshold, math.Abs(line.Y[len(line.Y)-1]-max(0, math.Copysign(1, net))))
@@ -48,7 +49,7 @@ func runTemperature(ctx context.Context, _ claim.Setting) (*claim.Outcome, error
 		}
 	}
 	for _, t := range []float64{4, 1, 0.25, 0.03} {
-		curves = append(curves, curve(fmt.Sprintf("T = %g", t), -4, 4, func(net float64) float64 { return logistic(net / t) }))
+		curves = append(curves, curve(fmt.Sprintf("T = %g", t), -4, 4, func(net float64) float64 { return num.Logistic(net / t) }))
 	}
 	on := plot.Axis{Label: "chance of being on", To: 1}
 	return &claim.Outcome{

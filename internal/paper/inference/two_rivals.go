@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"settle.example/settle/internal/num"
 	"settle.example/settle/internal/paper/claim"
 	"settle.example/settle/internal/plot"
 )
@@ -46,7 +47,7 @@ func runTwoRivals(ctx context.Context, _ claim.Setting) (*claim.Outcome, error) 
 		Charts: []plot.Chart{{
 			Title: "The eight patterns of clues",
 			X:     plot.Axis{Label: "net input to h, less that to ¬h"}, Y: plot.Axis{Label: "activation of h", To: 1},
-			Layers: []plot.Layer{pool, curve("logistic", -5, 5, logistic)},
+			Layers: []plot.Layer{pool, curve("logistic", -5, 5, num.Logistic)},
 		}},
 	}, nil
 }

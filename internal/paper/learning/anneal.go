@@ -24,7 +24,7 @@ func annealTrained() claim.Claim {
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
 			layers := []plot.Layer{{Name: "at temperature 1"}, {Name: "all units annealed"}, {Name: "hidden units summed out"}}
 			var totals [3]float64
-			results, err := several(s, runs*len(shares), func(i int, seed uint64) ([3]float64, error) {
+			results, err := several(ctx, s, runs*len(shares), func(i int, seed uint64) ([3]float64, error) {
 				return aceituna(ctx, shares[i/runs], seed)
 			})
 			if err != nil {

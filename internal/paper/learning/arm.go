@@ -38,7 +38,7 @@ func arm() claim.Claim {
 				{"Boltzmann", "boltzmann", 10, learn.Match},
 				{"back-propagation", "backprop", 0, learn.Mean},
 			}
-			reaches, err := several(s, len(learners), func(i int, seed uint64) ([][]any, error) {
+			reaches, err := several(ctx, s, len(learners), func(i int, seed uint64) ([][]any, error) {
 				network, _, err := train(ctx, learners[i].kind, lines[:1+taught], learn.Options{Outputs: []string{"shoulder", "elbow"}, Epochs: learners[i].epochs, Seed: seed})
 				if err != nil {
 					return nil, err

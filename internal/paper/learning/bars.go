@@ -2,8 +2,6 @@ package learning
 
 import (
 	"context"
-	"math"
-	"slices"
 	"strings"
 
 	"settle.example/settle/internal/examples/tables"
@@ -27,35 +25,14 @@ type barsRun struct {
 }
 
 func learnBars(ctx context.Context, s claim.Setting, networks int, kind string, options learn.Options) ([]barsRun, error) {
-	return several(s, networks, func(_ int, seed uint64) (run barsRun, err error) {
+	return several(ctx, s, networks, func(_ int, seed uint64) (run barsRun, err error) {
 		own := options
 		own.Seed, run.lines = seed, strings.Fields(string(tables.Bars(side, barDisplays, seed)))
 		if run.network, run.report, err = train(ctx, kind, run.lines, own); err == nil {
-			run.units = barUnits(run.network.Layers()[0].Weights)
+			run.units = tables.BarUnits(side, run.network.Layers()[0].Weights)
 		}
 		return run, err
 	})
-}
-
-// barUnits applies foundRule to each hidden unit's weights to the pixels.
-func barUnits(weights [][]float64) (units []int) {
-	for bar := range allBars {
-		unit := slices.IndexFunc(weights, func(own []float64) bool {
-			least, elsewhere := math.Inf(1), 0.0
-			for pixel, w := range own {
-				if pixel/side == bar || side+pixel%side == bar {
-					least = min(least, w)
-				} else {
-					elsewhere = max(elsewhere, math.Abs(w))
-				}
-			}
-			return least > max(1, 2*elsewhere)
-		})
-		if unit >= 0 {
-			units = append(units, unit)
-		}
-	}
-	return units
 }
 
 // barsFound returns how many bars each network found, and how many networks found all.

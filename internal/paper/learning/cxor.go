@@ -26,7 +26,7 @@ func cxor() claim.Claim {
 			"and have an information gain below %g nats.", needed, networks, 100*oneClamped, 100*twoClamped, matched),
 		Command: "settle learn boltzmann cxor --procedure sampled --hidden 9 -o cxor.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
-			results, err := several(s, networks, func(_ int, seed uint64) ([]float64, error) {
+			results, err := several(ctx, s, networks, func(_ int, seed uint64) ([]float64, error) {
 				return learnCXOR(ctx, learn.Options{Settings: bySettling(settles), Seed: seed})
 			})
 			if err != nil {

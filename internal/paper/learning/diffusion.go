@@ -28,7 +28,7 @@ func diffusionOrBoltzmann() claim.Claim {
 			wins := 0
 			for _, task := range tasks {
 				lines := builtIn(task)
-				gains, err := several(s, 2*len(epochs)*networks, func(i int, seed uint64) (float64, error) {
+				gains, err := several(ctx, s, 2*len(epochs)*networks, func(i int, seed uint64) (float64, error) {
 					kind, length := "diffusion", epochs[i/networks/2]
 					options := learn.Options{Hidden: []int{hidden}, Epochs: length, Seed: seed}
 					if i/networks%2 == 1 {

@@ -8,11 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"settle.example/settle/internal/engine/simd"
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/paper/claim"
+	"settle.example/settle/internal/parallel"
 	"settle.example/settle/learn"
 	"settle.example/settle/table"
 )
@@ -94,17 +93,12 @@ func figure(report *learn.Report, key string) (float64, error) {
 }
 
 // several does n independent runs. Each has a seed of its own, so threads cannot change a result.
-func several[T any](s claim.Setting, n int, run func(i int, seed uint64) (T, error)) ([]T, error) {
+func several[T any](ctx context.Context, s claim.Setting, n int, run func(i int, seed uint64) (T, error)) ([]T, error) {
 	results := make([]T, n)
-	var group errgroup.Group
-	group.SetLimit(max(s.Threads, 1))
-	for i := range n {
-		group.Go(func() (err error) {
-			results[i], err = run(i, simd.NewRand(s.Seed, uint64(i)).Uint64())
-			return err
-		})
-	}
-	return results, group.Wait()
+	return results, parallel.For(ctx, n, s.Threads, func(i int) (err error) {
+		results[i], err = run(i, simd.NewRand(s.Seed, uint64(i)).Uint64())
+		return err
+	})
 }
 
 func median(values []float64) float64 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/paper/claim"
 )
 
@@ -51,7 +52,7 @@ func TestOnlyWholeBarsCount(t *testing.T) {
 		for _, pixel := range c.lit {
 			weights[pixel], pixels[pixel] = 3, "1"
 		}
-		if units, legal := len(barUnits([][]float64{weights})), wholeBars(pixels); units != c.units || legal != c.legal {
+		if units, legal := len(tables.BarUnits(side, [][]float64{weights})), wholeBars(pixels); units != c.units || legal != c.legal {
 			t.Errorf("%+v: %d units, legal %v", c, units, legal)
 		}
 	}

@@ -22,7 +22,7 @@ func neverPerfect() claim.Claim {
 		Criterion: fmt.Sprintf("Every network's chance of an illegal pattern is above 0, while after the longest training its median is below %g.", rare),
 		Command:   "settle learn boltzmann cxor --hidden 9 -o cxor.json",
 		Run: func(ctx context.Context, s claim.Setting) (*claim.Outcome, error) {
-			chances, err := several(s, networks*len(lengths), func(i int, seed uint64) (illegal float64, err error) {
+			chances, err := several(ctx, s, networks*len(lengths), func(i int, seed uint64) (illegal float64, err error) {
 				p, err := learnCXOR(ctx, learn.Options{Epochs: lengths[i/networks], Seed: seed})
 				for pattern, chance := range p {
 					if xorPatterns()[pattern] == 0 {

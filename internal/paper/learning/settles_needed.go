@@ -33,7 +33,7 @@ func settlesNeeded() claim.Claim {
 				for _, size := range family.sizes {
 					curve, need := plot.Layer{Name: fmt.Sprint(size, " ", family.unit)}, fmt.Sprint("over ", most)
 					for settles := fewest; settles <= most; settles *= 2 {
-						gains, err := several(s, networks, func(_ int, seed uint64) (float64, error) {
+						gains, err := several(ctx, s, networks, func(_ int, seed uint64) (float64, error) {
 							_, report, err := train(ctx, "boltzmann", family.lines(size), learn.Options{Settings: bySettling(settles), Seed: seed})
 							if err != nil {
 								return 0, err

@@ -33,7 +33,7 @@ func translation() claim.Claim {
 			words = slices.Compact(slices.Sorted(slices.Values(words)))
 			questions := slices.Concat(lines[:1], slices.Repeat(words, trials))
 			type shares struct{ right, aceituna, do float64 }
-			results, err := several(s, networks, func(_ int, seed uint64) (r shares, err error) {
+			results, err := several(ctx, s, networks, func(_ int, seed uint64) (r shares, err error) {
 				network, _, err := train(ctx, "boltzmann", lines, learn.Options{Settings: bySettling(settles), Seed: seed})
 				if err != nil {
 					return r, err

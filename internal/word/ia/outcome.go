@@ -34,14 +34,11 @@ func newPool(activations, averages []float64, gain float64) Pool {
 }
 
 func luce(probabilities, averages []float64, gain float64) {
-	top, total := num.Max(averages), 0.0
+	top := num.Max(averages)
 	for i, average := range averages {
-		probabilities[i] = num.Exp(gain * (average - top))
-		total += probabilities[i]
+		probabilities[i] = gain * (average - top)
 	}
-	for i := range probabilities {
-		probabilities[i] /= total
-	}
+	num.Softmax(probabilities, 1)
 }
 
 // Tally adds the 1991 response to counts: 1 for the unit with the highest running
