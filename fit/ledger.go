@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/fit/tally"
@@ -19,7 +18,7 @@ type ledger struct {
 	response *table.Column
 	used     []*table.Column // Those that have a job, and so say nothing of what was shown.
 	counts   []float64       // For each row, unless each is one trial.
-	by       *table.Column
+	by       *tally.Labels
 	people   []string
 	warnings []string
 
@@ -47,30 +46,17 @@ func newLedger(t *table.Table, response, count, by string) (*ledger, error) {
 		}
 	}
 	if by == "" {
-		l.warnOfTotals()
 		return l, nil
 	}
-	if l.by, err = l.claim(by); err != nil {
-		return nil, err
-	}
-	// Participants are read as labels, which checks their spelling and finds rows of totals.
-	labels, err := tally.Read(t, tally.Columns{Response: by, Count: count})
+	c, err := l.claim(by)
 	if err != nil {
 		return nil, err
 	}
-	l.people, l.warnings = labels.Responses.Names, append(l.warnings, labels.Warnings...)
-	return l, nil
-}
-
-// warnOfTotals looks in the first column, where a spreadsheet marks such rows, and which a pooled fit may never read.
-func (l *ledger) warnOfTotals() {
-	first := l.t.Columns[0]
-	for row := 0; l.counts != nil && row < l.t.Len(); row++ {
-		if text := first.Text(row); slices.Contains([]string{"total", "totals", "grand total", "sum", "all", "overall"}, strings.ToLower(text)) {
-			l.warnings = append(l.warnings, fmt.Sprintf("line %d: the row marked %q is read as data; delete it if it holds totals", l.t.Line(row), text))
-			return
-		}
+	if l.by, err = tally.ReadLabels(t, c, "", false); err != nil {
+		return nil, err
 	}
+	l.people, l.warnings = l.by.Names, append(l.warnings, l.by.Warnings...)
+	return l, nil
 }
 
 // claim finds a column that has no other job yet.
@@ -101,7 +87,7 @@ func (l *ledger) fill(read func(row int, given bool) (condition, response int, e
 			n = l.counts[row]
 		}
 		if l.by != nil {
-			who = l.by.Text(row)
+			who = l.by.Name(row)
 		}
 		condition, response, err := read(row, n > 0)
 		if err != nil {
@@ -126,7 +112,7 @@ func (l *ledger) fill(read func(row int, given bool) (condition, response int, e
 	}
 	for _, who := range l.people {
 		if l.entries[who] == nil {
-			return l.refuse(fault.New("%s %q has no trials: every count is 0", l.by.Name, who))
+			return l.refuse(fault.New("%s %q has no trials: every count is 0", l.by.Column, who))
 		}
 	}
 	return nil

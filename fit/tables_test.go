@@ -66,12 +66,7 @@ func TestMessages(t *testing.T) {
 		{good + "2,NA,1\n", counts, `data.csv:4: column "r" has the missing value "NA"`},
 		{good + ",x,1\n", counts, `data.csv:4: column "a" has a missing value`},
 		{good + "2,Y,1\n", counts, `data.csv:4: column "r" has "Y" here, but "y" on line 3`},
-		{good + "2.0,x,1\n", counts, `has "2.0" here, but "2"`},
-		{"a b,x,1\na  b,y,1\n", counts, `has "a  b" here`},
-		{good + "Total,,7\n", counts, `data.csv:4: the row marked "Total" holds totals`},
-		{good + "1,total,3\n2,total,4\n", counts, "holds totals"},
-		{"1,1,5\n2,3,5\nTotal,4,10\n", successes, `data.csv:4: the row marked "Total" holds totals`},
-		{"1,1,5\n2,3,5\n3,3,5\n4,4,5\nSumme,11,20\n", successes, "holds totals"},
+		{good + "02,x,1\n", counts, `has "02" here, but "2"`},
 		{"1,1,5\n2,6,5\n", successes, "data.csv:3: \"r\" counts 6 successes, but there were only 5 trials"},
 		{"1,x,3\n2,x,4\n", counts, `single response: every trial gave "x"`},
 		{"1,5,5\n2,5,5\n", successes, "single response"},
@@ -89,12 +84,12 @@ func TestWarnings(t *testing.T) {
 	const most = "p,1,x,1,9\np,1,y,4,9\np,2,x,5,9\n"
 	const all = most + "p,2,y,8,9\n"
 	for rows, want := range map[string]string{
-		most:                    "empty design cell: there are no trials of a=2, v=y",
-		most + "p,2,y,0,0\n":    "empty design cell: there are no trials of a=2, v=y",
-		all + "q,1,x,2,9\n":     `"q" has no trials of a=1, v=y`,
-		all + "q,1,x,9,9\n":     `single response for "q"`,
-		all + "p,none,x,2,9\n":  `line 6: "none" is read as a level`,
-		all + "p,total,x,2,9\n": `"total" in column "a" is read as data`,
+		most:                   "empty design cell: there are no trials of a=2, v=y",
+		most + "p,2,y,0,0\n":   "empty design cell: there are no trials of a=2, v=y",
+		all + "q,1,x,2,9\n":    `"q" has no trials of a=1, v=y`,
+		all + "q,1,x,9,9\n":    `single response for "q"`,
+		all + "p,none,x,2,9\n": `line 6: "none" is read as a level`,
+		all + "p,2.0,x,2,9\n":  `line 6: "2.0" in column "a" is read as "2"`,
 	} {
 		warned(t, responses(t, parse(t, "who,a,v,r,n\n"+rows), fit.Options{Factors: []string{"a", "v"}, Response: "r", Trials: "n", By: "who"}), want)
 	}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 
@@ -11,12 +12,14 @@ import (
 const (
 	sampleRows = 64 // The rows that the separator and the header are judged on.
 	mostTitles = 10
+	manyCells  = 1 << 18 // From here on, it pays to count the lines before reading on.
 )
 
 // builder makes a table of records, from text or from a sheet.
 type builder struct {
 	table   *Table
 	options Options
+	file    io.ReaderAt // The text as stored, if its lines can be counted and have not been.
 
 	head    []record // The first rows, held until the header is known.
 	columns []filler
@@ -46,13 +49,19 @@ func (b *builder) warn(line int, format string, args ...any) {
 // start makes the columns, and adds the rows that were held.
 func (b *builder) start() error {
 	rows := b.head
-	if !b.options.NoHeader && b.options.Skip == 0 {
+	if !b.options.NoHeader && b.hasRowNames(rows) {
+		b.warn(rows[0].line, "the header is one name short, so the first column is taken to name the rows, as R writes it")
+		rows[0].cells = slices.Insert(rows[0].cells, 0, nil)
+	} else if !b.options.NoHeader && b.options.Skip == 0 {
 		if n := countTitles(rows); n > 0 {
 			b.warn(rows[n].line, "this line is taken as the header, and what is above it as a title")
 			rows = rows[n:]
-		} else if len(rows) > 2 && rows[0].extent() == 1 && rows[1].line > rows[0].line+1 && rows[2].line == rows[1].line+1 {
+		} else if len(rows) > 2 && rows[1].line > rows[0].line+1 && rows[2].line == rows[1].line+1 && (rows[0].extent() == 1 || !hasNumeral(rows[1])) {
 			b.warn(rows[0].line, "%.60q is taken as the header; if it is a title, give --skip %d", rows[0].cells[0], rows[0].line)
 		}
+	}
+	if b.options.Separator == 0 && !b.options.NoHeader && !b.isSheet() && seemsSpaced(rows) {
+		b.warn(rows[0].line, "this is read as one column; if spaces separate its cells, give --separator space")
 	}
 	b.header = rows[0]
 	b.columns = make([]filler, len(b.header.cells))
@@ -105,6 +114,10 @@ func countTitles(rows []record) int {
 	return 0
 }
 
+func hasNumeral(r record) bool {
+	return slices.ContainsFunc(r.cells, func(cell []byte) bool { return isNumeral(string(cell)) })
+}
+
 func filled(r record) (n int) {
 	for _, cell := range r.cells {
 		n += min(len(cell), 1)
@@ -134,7 +147,12 @@ func (b *builder) addRow(r record) error {
 		return b.ragged(r)
 	}
 	if t.Len() == maxRows || (t.Len()+1)*len(b.columns) > maxCells {
-		return atLine(r.line, fault.New("a table may have at most %d rows and %d cells", maxRows, maxCells))
+		return atLine(r.line, errTooMany())
+	}
+	if file := b.file; file != nil && !b.isSheet() && t.Len()*len(b.columns) >= manyCells {
+		if b.file = nil; hasMoreLines(file, b.header.line+min(maxRows, maxCells/len(b.columns))) {
+			return errTooMany()
+		}
 	}
 	repeats := !b.options.NoHeader && b.needed > 1 && len(r.cells) >= b.needed
 	for i := range b.columns {
@@ -168,13 +186,44 @@ func (b *builder) ragged(r record) error {
 	switch {
 	case b.isSheet():
 		has, hint = r.extent(), "give every column a name; if the header is further down, give --skip"
+	case has == b.needed+1 && b.table.Len() == 0:
+		hint = "if the first column names the rows, as R's write.table has it, give it a name in the header; " +
+			"otherwise put quotes around a cell that holds the separator, name another with --separator, or pass over a title with --skip"
 	case has > b.needed:
 		hint = "put quotes around a cell that holds the separator; --separator names another one, and --skip passes over a title"
 	}
 	return atLine(r.line, fault.New("this row ends at column %d, but line %d ends at column %d", has, b.header.line, b.needed).WithHint("%s", hint))
 }
 
-// finish drops the columns that hold nothing, and names those that have no name.
+// leaveOut removes rows.
+func (b *builder) leaveOut(rows []marked) {
+	t := b.table
+	out := make([]bool, t.Len())
+	for _, m := range rows {
+		out[m.row] = true
+	}
+	for _, c := range t.Columns {
+		kept := filler{Column: Column{Name: c.Name, table: t}, known: map[string]uint8{}}
+		var text []byte
+		for row, cell := range c.cells {
+			if !out[row] {
+				text = append(text[:0], cell...)
+				kept.add(text)
+			}
+		}
+		kept.flush()
+		*c = kept.Column
+	}
+	lines := t.lines[:0]
+	for row, line := range t.lines {
+		if !out[row] {
+			lines = append(lines, line)
+		}
+	}
+	t.lines = lines
+}
+
+// finish drops the rows and columns that hold no data, and names the columns that have no name.
 func (b *builder) finish() error {
 	if len(b.head) == 0 {
 		return fault.New("the table is empty")
@@ -188,27 +237,34 @@ func (b *builder) finish() error {
 	if t.Len() == 0 {
 		return atLine(b.header.line, fault.New("the table has a header, but no rows"))
 	}
-	isEmpty := func(i int) bool { return b.columns[i].Name == "" && slices.Equal(b.columns[i].values, []string{""}) }
-	for isEmpty(len(b.columns) - 1) {
-		b.columns = b.columns[:len(b.columns)-1]
-	}
 	taken := map[string]bool{}
-	for i := range b.columns {
-		taken[b.columns[i].Name] = true
-	}
 	for i := range b.columns {
 		b.columns[i].flush()
 		c := b.columns[i].Column
-		if c.table = t; c.Name == "" {
-			// Without a header, an empty column within the table keeps its place.
-			if isEmpty(i) && !b.options.NoHeader {
-				continue
-			}
+		c.table, taken[c.Name] = t, true
+		t.Columns = append(t.Columns, &c)
+	}
+	b.columns = nil
+	if !b.options.AllRows {
+		if !b.options.NoHeader {
+			b.checkUnits()
+		}
+		if err := b.checkTotals(); err != nil {
+			return err
+		}
+	}
+	isEmpty := func(c *Column) bool { return c.Name == "" && slices.Equal(c.values, []string{""}) }
+	for len(t.Columns) > 1 && isEmpty(t.Columns[len(t.Columns)-1]) {
+		t.Columns = t.Columns[:len(t.Columns)-1]
+	}
+	for i, c := range t.Columns {
+		// Without a header, an empty column within the table keeps its place.
+		if c.Name == "" && (!isEmpty(c) || b.options.NoHeader) {
 			for c.Name = "column" + strconv.Itoa(i+1); taken[c.Name]; {
 				c.Name += "_"
 			}
 		}
-		t.Columns = append(t.Columns, &c)
 	}
+	t.Columns = slices.DeleteFunc(t.Columns, isEmpty)
 	return nil
 }

@@ -20,7 +20,7 @@ func (e notNumber) Is(target error) bool { return target == ErrNotNumber }
 func (e notNumber) Unwrap() error        { return e.error }
 
 // Numbers parses every cell, with NaN for a missing value. Digits may be grouped in
-// thousands. The decimal mark is the one that the column shows, or else the table;
+// thousands, and 25% is 0.25. The decimal mark is the one that the column shows, or else the table;
 // if neither does, a number such as 1,234 is an error.
 func (c *Column) Numbers() ([]float64, error) {
 	t := c.table
@@ -29,6 +29,7 @@ func (c *Column) Numbers() ([]float64, error) {
 		mark = c.shownMark()
 	}
 	numbers := make([]float64, t.Len())
+	percent, plain := -1, -1 // A row of each sort.
 	for row, cell := range c.cells {
 		if t.isMissing(cell) {
 			numbers[row] = math.NaN()
@@ -44,7 +45,15 @@ func (c *Column) Numbers() ([]float64, error) {
 		if err != nil {
 			return nil, c.badNumber(row, cmp.Or(mark, '.'), err)
 		}
-		numbers[row] = x
+		if numbers[row] = x; cell[len(cell)-1] == '%' {
+			percent = row
+		} else if x != 0 {
+			plain = row
+		}
+	}
+	if percent >= 0 && plain >= 0 {
+		return nil, fault.At(fault.New("%q in column %q has no percent sign, but %q has", c.Text(plain), c.Name, c.Text(percent)).
+			WithHint("write all of the column's numbers as percentages, or none"), t.Name, t.Line(plain), 0)
 	}
 	return numbers, nil
 }
@@ -81,6 +90,16 @@ func (c *Column) shownMark() byte {
 	return 0
 }
 
+// likelyMark is the mark to go by where a wrong guess does no harm.
+func (c *Column) likelyMark() byte {
+	if mark := c.shownMark(); mark != 0 {
+		return mark
+	} else if c.table.separator == ';' {
+		return ','
+	}
+	return '.'
+}
+
 func isAmbiguous(cell string) bool {
 	if !strings.ContainsAny(cell, ".,") {
 		return false
@@ -115,6 +134,10 @@ func parseNumber(cell string, mark byte) (float64, error) {
 			return x, nil
 		}
 	}
+	exponent := ""
+	if digits, ok := strings.CutSuffix(cell, "%"); ok {
+		cell, exponent = strings.TrimSpace(digits), "e-2"
+	}
 	whole, fraction, marked := strings.Cut(strings.Replace(cell, "−", "-", 1), string(mark))
 	for _, group := range []string{string(otherMark(mark)), " ", "\u00a0", "\u202f", "'", "’"} {
 		if strings.Contains(whole, group) {
@@ -127,7 +150,7 @@ func parseNumber(cell string, mark byte) (float64, error) {
 	if marked {
 		whole += "." + fraction
 	}
-	return text.Number(whole)
+	return text.Number(whole + exponent)
 }
 
 func inThousands(digits, group string) bool {

@@ -24,6 +24,7 @@ type Options struct {
 	Sheet     string // A name, or a number from 1. Default: the only one in use.
 	Skip      int    // Lines to pass over, after which no title is looked for.
 	NoHeader  bool   // The first row is data.
+	AllRows   bool   // Rows that look like totals or units are data too.
 
 	// Missing lists what stands for a missing value, besides an empty cell. Nil means NA,
 	// N/A, n/a, #N/A, <NA>, NaN and nan; an empty list makes those real values.
@@ -72,7 +73,9 @@ func Read(ctx context.Context, r io.Reader, name string, options Options) (*Tabl
 		t.missing = usualMissing
 	}
 	hash := sha256.New()
-	if err := t.read(ctx, &meter{ctx: ctx, r: io.TeeReader(r, hash)}, options); err != nil {
+	b := &builder{table: t, options: options}
+	b.file, _ = r.(io.ReaderAt)
+	if err := b.read(ctx, &meter{ctx: ctx, r: io.TeeReader(r, hash)}); err != nil {
 		return nil, placed(err, name)
 	}
 	t.SHA256 = hex.EncodeToString(hash.Sum(nil))
@@ -92,23 +95,22 @@ func (o Options) check() error {
 	return err
 }
 
-func (t *Table) read(ctx context.Context, stored *meter, options Options) error {
+func (b *builder) read(ctx context.Context, stored *meter) error {
 	in := bufio.NewReader(stored)
 	if startsWith(in, "\x1f\x8b") {
 		unpacked, err := gzip.NewReader(in)
 		if err != nil {
 			return err
 		}
-		in = bufio.NewReader(&meter{ctx: ctx, r: unpacked, packed: stored})
+		in, b.file = bufio.NewReader(&meter{ctx: ctx, r: unpacked, packed: stored}), nil
 	}
-	b := &builder{table: t, options: options}
 	var err error
 	switch {
 	case startsWith(in, "PK\x03\x04"):
 		err = readSheet(ctx, in, b)
 	case startsWith(in, "\xd0\xcf\x11\xe0"):
 		err = fault.New("this is an old .xls workbook, or one with a password").WithHint("save it as .xlsx or .csv, with no password")
-	case options.Sheet != "":
+	case b.options.Sheet != "":
 		err = fault.New("this file is text, and has no sheets").WithHint("drop --sheet")
 	default:
 		err = readText(in, b)
@@ -151,6 +153,22 @@ func (m *meter) Read(p []byte) (n int, err error) {
 }
 
 func overpacked(size, packed int64) bool { return size > freelyUnpacked && size > maxRatio*packed }
+
+// hasMoreLines counts a file's lines, far faster than they can be parsed. A pipe has none.
+func hasMoreLines(file io.ReaderAt, most int) bool {
+	block := make([]byte, 1<<18)
+	for offset, lines := int64(0), 0; offset < maxBytes; offset += int64(len(block)) {
+		n, err := file.ReadAt(block, offset)
+		if lines += bytes.Count(block[:n], []byte{'\n'}); lines > most || err != nil {
+			return lines > most
+		}
+	}
+	return false
+}
+
+func errTooMany() error {
+	return fault.New("a table may have at most %d rows and %d cells", maxRows, maxCells).WithHint("split it, or drop empty lines and unused columns")
+}
 
 func errTooLong() error { return fault.New("a table may hold at most %d GiB", maxBytes>>30) }
 

@@ -13,8 +13,9 @@ import (
 
 // record is one row as it stands in a file.
 type record struct {
-	line  int
-	cells [][]byte
+	line   int
+	cells  [][]byte
+	quoted bool // Its first cell was.
 }
 
 // extent is the number of cells up to the last that is not empty.
@@ -31,7 +32,7 @@ func (r record) clone() record {
 	for i, cell := range r.cells {
 		cells[i] = bytes.Clone(cell)
 	}
-	return record{r.line, cells}
+	return record{r.line, cells, r.quoted}
 }
 
 // scanner splits text into records. Unlike encoding/csv, it takes a lone CR as a line
@@ -45,13 +46,25 @@ type scanner struct {
 }
 
 func newScanner(r io.Reader, separator byte, skip int) *scanner {
-	s := &scanner{lines: bufio.NewScanner(r), separator: separator}
+	s := &scanner{lines: bufio.NewScanner(filling{r}), separator: separator}
 	s.lines.Buffer(make([]byte, 1<<16), maxRowBytes)
 	s.lines.Split(text.SplitLines)
 	for s.line < skip && s.lines.Scan() {
 		s.line++
 	}
 	return s
+}
+
+// filling reads until the buffer is full. After each short read, bufio.Scanner would search a long line again.
+type filling struct{ io.Reader }
+
+func (f filling) Read(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		var more int
+		more, err = f.Reader.Read(p[n:])
+		n += more
+	}
+	return n, err
 }
 
 func (s *scanner) nextLine() ([]byte, error) {
@@ -81,7 +94,7 @@ func (s *scanner) next() (record, error) {
 	if err != nil {
 		return record{}, err
 	}
-	start := s.line
+	start, quoted := s.line, len(rest) > 0 && rest[0] == '"'
 	if bytes.IndexByte(rest, '"') >= 0 {
 		rest = bytes.Clone(rest) // Its cells must outlast the reading of further lines.
 	}
@@ -104,9 +117,9 @@ func (s *scanner) next() (record, error) {
 		if cell = bytes.TrimSpace(cell); len(cell) > 1 && cell[0] == '\'' && needsGuard(string(cell[1:])) {
 			cell = bytes.TrimSpace(cell[1:])
 		}
-		s.cells = append(s.cells, cell)
+		s.cells = append(s.cells, unwrap(cell))
 	}
-	return record{start, s.cells}, nil
+	return record{start, s.cells, quoted}, nil
 }
 
 func (s *scanner) pastSpaces(text []byte) []byte {

@@ -24,7 +24,8 @@ func readSheet(ctx context.Context, r io.Reader, b *builder) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := checkArchive(data); err != nil {
+	tall, err := checkArchive(data)
+	if err != nil {
 		return err
 	}
 	defer func() {
@@ -40,6 +41,13 @@ func readSheet(ctx context.Context, r io.Reader, b *builder) (err error) {
 	name, err := chooseSheet(book, b.options.Sheet)
 	if err != nil {
 		return err
+	}
+
+	var merges merged
+	if tall {
+		if err := merges.read(book, name); err != nil {
+			return errDamaged(err)
+		}
 	}
 
 	// Stored values have every digit, but only shown ones tell TRUE from 1, or a date from a number.
@@ -68,8 +76,9 @@ func readSheet(ctx context.Context, r io.Reader, b *builder) (err error) {
 			if i < len(texts) && texts[i] != value {
 				value = asTyped(value, texts[i], isDate)
 			}
-			row.cells = append(row.cells, bytes.TrimSpace([]byte(strings.ReplaceAll(value, "\x00", "\ufffd"))))
+			row.cells = append(row.cells, unwrap(bytes.TrimSpace([]byte(strings.ReplaceAll(value, "\x00", "\ufffd")))))
 		}
+		merges.fill(&row)
 		if err := b.add(row); err != nil {
 			return err
 		}
@@ -93,35 +102,38 @@ func asTyped(stored, shown string, isDate func(string) bool) string {
 }
 
 // checkArchive refuses a workbook by its stated sizes, which package zip holds it to.
-func checkArchive(data []byte) error {
+// It reports whether any sheet merges cells of different rows.
+func checkArchive(data []byte) (tall bool, err error) {
 	tooLarge := fault.New("a workbook may hold at most %d MiB, and %d MiB unpacked", maxBookBytes>>22, maxBookBytes>>20).WithHint("save it as CSV")
 	if len(data) > maxBookBytes/4 {
-		return tooLarge
+		return false, tooLarge
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
-		return errDamaged(err)
+		return false, errDamaged(err)
 	}
-	var total uint64
+	var size uint64
 	for _, file := range archive.File {
-		if total += min(file.UncompressedSize64, maxBookBytes+1); total > maxBookBytes {
-			return tooLarge
+		if size += min(file.UncompressedSize64, maxBookBytes+1); size > maxBookBytes {
+			return false, tooLarge
 		}
 	}
-	if overpacked(int64(total), int64(len(data))) {
-		return errOverpacked()
+	if overpacked(int64(size), int64(len(data))) {
+		return false, errOverpacked()
 	}
 	// Excelize reads on past a wrong checksum.
 	for _, file := range archive.File {
 		part, err := file.Open()
-		if err == nil {
-			_, err = io.Copy(io.Discard, part)
-		}
 		if err != nil {
-			return errDamaged(err)
+			return false, errDamaged(err)
 		}
+		found, err := mergesRows(part)
+		if err != nil {
+			return false, errDamaged(err)
+		}
+		tall = tall || found
 	}
-	return nil
+	return tall, nil
 }
 
 func chooseSheet(book *excelize.File, wanted string) (string, error) {

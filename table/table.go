@@ -1,10 +1,12 @@
 package table
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/label"
 )
 
 // Table is rows of text under a header. It is safe for concurrent use.
@@ -26,7 +28,7 @@ func (t *Table) Len() int { return len(t.lines) }
 // Line returns the line of the file, or the row of the sheet, on which a row starts.
 func (t *Table) Line(row int) int { return int(t.lines[row]) }
 
-// Column finds a column by name, in another letter case if only one fits.
+// Column finds a column by name, in another letter case or spacing if only one fits.
 func (t *Table) Column(name string) (*Column, error) {
 	names := make([]string, len(t.Columns))
 	for i, c := range t.Columns {
@@ -34,6 +36,12 @@ func (t *Table) Column(name string) (*Column, error) {
 	}
 	i, hint := fault.Find(name, names)
 	if i < 0 {
+		i = label.Index(names, name)
+	}
+	if i < 0 {
+		if t.Len() > 0 && slices.ContainsFunc(t.Columns, func(c *Column) bool { return strings.EqualFold(c.Text(0), name) }) {
+			hint = fmt.Sprintf("if the header is on line %d, give --skip %d", t.Line(0), t.Line(0)-1)
+		}
 		return nil, fault.At(fault.New("there is no column %q", name).WithHint("%s", hint), t.Name, 0, 0)
 	}
 	return t.Columns[i], nil

@@ -119,6 +119,8 @@ func TestNumbers(t *testing.T) {
 		"x;y\n1.234;a":                      "could have decimals or thousands",
 		"x;y\n1.5;a\n2,5;b":                 `t:3: "2,5" in column "x" is not a number`,
 		"x\n1\nten":                         `t:3: "ten" in column "x" is not a number`,
+		"x;y\n12,5 %;a\n100%;b\n0;c":        "[0.125 1 0]",
+		"x\n5%\n30":                         "has no percent sign",
 	} {
 		tab, err := read(data, table.Options{})
 		if err != nil {

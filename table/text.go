@@ -82,6 +82,10 @@ func findSeparator(sample []byte, skip int) (byte, error) {
 			rival = separator
 		}
 	}
+	// R's write.table puts a space between quoted names.
+	if _, first, _ := text.SplitLines(sample, true); most == 0 && bytes.HasPrefix(first, []byte{'"'}) && fitOf(sample, ' ', skip) > 0 {
+		return ' ', nil
+	}
 	if rival != 0 {
 		return 0, fault.New("the cells could be separated by %q or by %q", best, rival).WithHint("say which with --separator")
 	}
@@ -102,7 +106,8 @@ func fitOf(sample []byte, separator byte, skip int) int {
 		if r.extent() == 0 {
 			continue
 		}
-		if rows++; len(r.cells) > 1 {
+		// A wrong separator cuts a header's quoted name in two.
+		if rows++; len(r.cells) > 1 && (rows > 1 || !cutsQuotes(r)) {
 			widths[len(r.cells)]++
 			most = max(most, widths[len(r.cells)])
 			splitsFirst = splitsFirst || rows == 1
@@ -112,6 +117,11 @@ func fitOf(sample []byte, separator byte, skip int) int {
 		return 0
 	}
 	return most
+}
+
+func cutsQuotes(r record) bool {
+	opens := slices.IndexFunc(r.cells, func(cell []byte) bool { return bytes.Contains(cell, []byte(`,"`)) })
+	return opens >= 0 && opens < len(r.cells)-1 && bytes.Count(r.cells[opens], []byte{'"'})%2 == 1
 }
 
 func onlyDecimalCommas(text []byte) bool {

@@ -1,7 +1,7 @@
 package table
 
 import (
-	"encoding/csv"
+	"bufio"
 	"fmt"
 	"io"
 	"iter"
@@ -27,9 +27,9 @@ const (
 // Write writes rows, the first of which is usually a header. Cells are strings,
 // numbers or booleans; nil and NaN are empty. A row's slice may be reused for the next.
 //
-// Text never becomes a formula: in CSV and TSV it gets a leading apostrophe where
-// it would, which [Read] takes off again. Numbers keep their full precision,
-// except in xlsx, which has 15 digits.
+// Text never becomes a formula: in CSV and TSV it gets a leading apostrophe where it
+// would. Text with spaces at an end goes between apostrophes. [Read] takes both off
+// again. Numbers keep their full precision, except in xlsx, which has 15 digits.
 func Write(w io.Writer, format Format, rows iter.Seq[[]any]) error {
 	switch format {
 	case CSV:
@@ -42,27 +42,35 @@ func Write(w io.Writer, format Format, rows iter.Seq[[]any]) error {
 	return fault.New("a table cannot be written as %q", format).WithHint("choose csv, tsv or xlsx")
 }
 
-func writeText(w io.Writer, separator rune, rows iter.Seq[[]any]) error {
-	out := csv.NewWriter(w)
-	out.Comma = separator
-	var record []string
+func writeText(w io.Writer, separator byte, rows iter.Seq[[]any]) error {
+	out := bufio.NewWriter(w)
+	var line []byte
+	header := true
 	for row := range rows {
-		record = record[:0]
-		for _, cell := range row {
-			record = append(record, cellText(cell))
+		// A reader finds the separator by the header, and by any row that has no other.
+		special := "\"\r\n" + string(separator)
+		if len(row) == 1 {
+			special += separators
+		} else if header && separator == ',' {
+			special += "\t;"
 		}
-		// With no separator beside them, these would be taken for separators or for Excel's hint.
-		if len(record) == 1 && (strings.ContainsAny(record[0], separators) || strings.HasPrefix(record[0], "sep=")) {
-			out.Flush()
-			if _, err := io.WriteString(w, `"`+strings.ReplaceAll(record[0], `"`, `""`)+"\"\n"); err != nil {
-				return err
+		line, header = line[:0], false
+		for i, cell := range row {
+			if i > 0 {
+				line = append(line, separator)
 			}
-		} else if err := out.Write(record); err != nil {
+			text := cellText(cell)
+			if strings.ContainsAny(text, special) || i == 0 && len(text) > 3 && strings.EqualFold(text[:4], "sep=") {
+				text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
+			}
+			line = append(line, text...)
+		}
+		line = append(line, '\n')
+		if _, err := out.Write(line); err != nil {
 			return err
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.Flush()
 }
 
 func cellText(cell any) string {
@@ -70,7 +78,7 @@ func cellText(cell any) string {
 	case nil:
 		return ""
 	case string:
-		if needsGuard(cell) {
+		if cell = wrap(cell); needsGuard(cell) {
 			return "'" + cell
 		}
 		return cell
@@ -82,23 +90,6 @@ func cellText(cell any) string {
 	default:
 		return cellText(fmt.Sprint(cell))
 	}
-}
-
-// needsGuard reports whether a spreadsheet would run text as a formula, or the text
-// looks as if it had been guarded already. A lone sign or a signed numeral, such as
-// the spin -1, is no formula.
-func needsGuard(text string) bool {
-	start := strings.TrimSpace(strings.TrimLeft(text, "' "))
-	if start == "" {
-		return false
-	}
-	signed := start[0] == '+' || start[0] == '-'
-	return start[0] == '=' || start[0] == '@' || signed && len(start) > 1 && !isNumeral(start)
-}
-
-func isNumeral(text string) bool {
-	_, err := strconv.ParseFloat(text, 64)
-	return err == nil && strings.Trim(text, "+-.0123456789eE") == ""
 }
 
 func writeSheet(w io.Writer, rows iter.Seq[[]any]) error {
@@ -125,7 +116,8 @@ func writeSheet(w io.Writer, rows iter.Seq[[]any]) error {
 					cells[i] = cellText(cell)
 				}
 			case string:
-				if len(cell) > excelize.TotalCellChars {
+				cell = wrap(cell)
+				if cells[i] = cell; len(cell) > excelize.TotalCellChars {
 					return fault.New("row %d has a cell longer than the %d characters that xlsx allows", n, excelize.TotalCellChars).
 						WithHint("write a .csv file")
 				}

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/graph"
+	"settle.example/settle/internal/label"
 	"settle.example/settle/model"
 	"settle.example/settle/table"
 )
@@ -153,7 +152,7 @@ func newIndex(names []string) index {
 	x := index{map[string]int32{}, map[string]int32{}, map[float64]int32{}}
 	for i, name := range names {
 		x.exact[name] = int32(i)
-		enter(x.folded, fold(name), i)
+		enter(x.folded, label.Fold(name), i)
 		if number, err := text.Number(name); err == nil {
 			enter(x.numbers, number, i)
 		}
@@ -168,15 +167,11 @@ func enter[K comparable](m map[K]int32, key K, i int) {
 	m[key] = int32(i)
 }
 
-func fold(name string) string {
-	return norm.NFC.String(strings.ToLower(strings.Join(strings.Fields(name), " ")))
-}
-
 func (x index) find(name string) int32 {
 	if i, ok := x.exact[name]; ok {
 		return i
 	}
-	if i, ok := x.folded[fold(name)]; ok {
+	if i, ok := x.folded[label.Fold(name)]; ok {
 		return i
 	}
 	return unknown

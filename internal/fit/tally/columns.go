@@ -2,28 +2,24 @@ package tally
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/label"
 	"settle.example/settle/table"
 )
 
 // Labels is a column of names.
 type Labels struct {
-	Column string
-	Names  []string // Numbers by size, and then words alphabetically. The absent label is left out.
-	Rows   []int    // The first row that has each name.
-	codes  []int32  // Each row's index in Names, or -1.
-}
-
-// fold returns what is left of a label without its letter case and spacing.
-func fold(label string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(label)), " "))
+	Column   string
+	Names    []string // Numbers by size, and then words alphabetically. The absent label is left out.
+	Rows     []int    // The first row that has each name.
+	Warnings []string
+	codes    []int32 // Each row's index in Names, or -1.
 }
 
 // number reads a label as a number, with either decimal mark, or else returns infinity.
@@ -37,67 +33,78 @@ func number(label string) float64 {
 
 // identity is equal for labels that may be two spellings of one. Long numbers and those with
 // an exponent are left as text, since they are more often codes than quantities.
-func identity(label string) string {
-	if x := number(label); !math.IsInf(x, 1) && len(label) < 16 && !strings.ContainsAny(label, "eExX_") {
+func identity(text string) string {
+	if x := number(text); !math.IsInf(x, 1) && len(text) < 16 && !strings.ContainsAny(text, "eExX_") {
 		return strconv.FormatFloat(x+0, 'f', -1, 64)
 	}
-	return fold(label)
+	return label.Fold(text)
 }
 
-func readLabels(t *table.Table, c *table.Column, absent string, blanks bool) (*Labels, error) {
-	type label struct {
+// ReadLabels reads a column of names. Those that are plainly spellings of one are merged, and any in doubt are an error.
+// A cell that has the absent label has no name, nor with blanks has a missing one.
+func ReadLabels(t *table.Table, c *table.Column, absent string, blanks bool) (*Labels, error) {
+	type level struct {
 		name  string
 		value float64
 		row   int
 	}
-	absent = fold(absent)
-	var found []label
-	index, spelling := map[string]int32{}, map[string]label{}
-	for row := range t.Len() {
-		text := c.Text(row)
-		if _, seen := index[text]; seen {
+	absent = label.Fold(absent)
+	labels := &Labels{Column: c.Name}
+	texts, codes := c.Categories()
+	places := label.Merge(texts, codes, false)
+	var found []level
+	index, spelling, seen := map[string]int32{}, map[string]level{}, make([]bool, len(texts))
+	for row, code := range codes {
+		if code < 0 {
+			if !blanks && (absent == "" || label.Fold(c.Text(row)) != absent) {
+				return nil, at(t, row, missing(c, row))
+			}
+			continue
+		} else if seen[code] {
 			continue
 		}
-		index[text] = -1
-		switch {
-		case absent != "" && fold(text) == absent, blanks && c.Missing(row):
-			continue
-		case c.Missing(row):
-			return nil, at(t, row, missing(t, c, row))
+		seen[code] = true
+		name := texts[places[code]]
+		if name != texts[code] && labels.Warnings == nil {
+			labels.Warnings = []string{fmt.Sprintf("line %d: %q in column %q is read as %q", t.Line(row), texts[code], c.Name, name)}
 		}
-		l := label{text, number(text), row}
-		if other, seen := spelling[identity(text)]; seen {
-			return nil, at(t, row, fault.New("column %q has %q here, but %q on line %d", c.Name, text, other.name, t.Line(other.row)).
+		index[name] = -1
+		switch other, known := spelling[identity(name)]; {
+		case absent != "" && label.Fold(name) == absent:
+		case !known:
+			l := level{name, number(name), row}
+			found, spelling[identity(name)] = append(found, l), l
+		case other.name != name:
+			return nil, at(t, row, fault.New("column %q has %q here, but %q on line %d", c.Name, texts[code], c.Text(other.row), t.Line(other.row)).
 				WithHint("spell them alike if they are the same, and rename one if they are not"))
 		}
-		found, spelling[identity(text)] = append(found, l), l
 	}
-	slices.SortFunc(found, func(a, b label) int {
+	slices.SortFunc(found, func(a, b level) int {
 		if order := cmp.Compare(a.value, b.value); order != 0 {
 			return order
 		}
 		return cmp.Compare(strings.ToLower(a.name), strings.ToLower(b.name))
 	})
-	labels := &Labels{Column: c.Name, codes: make([]int32, t.Len())}
 	for i, l := range found {
 		index[l.name] = int32(i)
 		labels.Names, labels.Rows = append(labels.Names, l.name), append(labels.Rows, l.row)
 	}
-	for row := range labels.codes {
-		labels.codes[row] = index[c.Text(row)]
+	for row, code := range codes {
+		if code >= 0 {
+			codes[row] = index[texts[places[code]]]
+		}
 	}
+	labels.codes = codes
 	return labels, nil
 }
+
+// Name returns the name in a row that has one.
+func (l *Labels) Name(row int) string { return l.Names[l.codes[row]] }
 
 // HasAbsent reports whether some row has the absent label.
 func (l *Labels) HasAbsent() bool { return slices.Contains(l.codes, -1) }
 
-func missing(t *table.Table, c *table.Column, row int) error {
-	for _, other := range t.Columns {
-		if totalling(other.Text(row)) {
-			return errTotals(other.Text(row))
-		}
-	}
+func missing(c *table.Column, row int) error {
 	if text := c.Text(row); text != "" {
 		return fault.New("column %q has the missing value %q", c.Name, text).
 			WithHint("delete the row or, if this marks a cue that was not given, name it as the absent label")

@@ -2,12 +2,15 @@ package tally
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/label"
 	"settle.example/settle/table"
 )
 
@@ -21,7 +24,7 @@ type Square struct {
 	Warnings []string
 }
 
-// ReadSquare reads a table with a column and a row for each item. A first column may label the
+// ReadSquare reads a table with a column and a row for each item. A further column may label the
 // rows, which can then come in any order. The diagonal is ignored, and may be empty or hold a dash.
 func ReadSquare(t *table.Table) (*Square, error) {
 	s, err := readSquare(t)
@@ -29,39 +32,39 @@ func ReadSquare(t *table.Table) (*Square, error) {
 }
 
 func readSquare(t *table.Table) (*Square, error) {
-	n, columns := t.Len(), t.Columns
+	n := t.Len()
 	if n > MaxItems {
 		return nil, fault.New("the table has %d rows, and paired choices may have %d items", n, MaxItems)
 	}
-	if last := columns[len(columns)-1].Name; (totalling(last) || fold(last) == "all" || n > 3) && sumsUp(columns, n) {
-		return nil, fault.New("column %q holds totals, which are not choices", last).WithHint("delete it, and any row of totals")
+	s := &Square{Wins: make([][]float64, n)}
+	columns, labels, err := s.sort(t)
+	if err != nil {
+		return nil, err
 	}
-	if label := columns[0].Text(n - 1); totalling(label) && !slices.ContainsFunc(columns, func(c *table.Column) bool { return c.Name == label }) {
-		return nil, at(t, n-1, errTotals(label))
+	for _, c := range columns {
+		s.Items = append(s.Items, c.Name)
 	}
-	labelled := len(columns) == n+1
-	if labelled {
-		columns = columns[1:]
+	item := make([]int, n) // Of each row.
+	for row := range item {
+		if s.Wins[row], item[row] = make([]float64, n), row; labels == nil {
+			continue
+		}
+		name := labels.Text(row)
+		switch item[row] = find(s.Items, name); {
+		case item[row] < 0:
+			return nil, at(t, row, fault.New("the row of %q has no column of that name", name).WithHint("%s", fault.Suggest(name, s.Items)))
+		case slices.Contains(item[:row], item[row]):
+			return nil, at(t, row, fault.New("%q has a second row", name))
+		}
+	}
+	for i, name := range s.Items {
+		if labels != nil && !slices.Contains(item, i) {
+			return nil, fault.New("column %q has no row of that name", name).WithHint("if it is an item, add its row, and otherwise delete the column")
+		}
 	}
 	if len(columns) != n || n < 2 {
-		return nil, fault.New("paired choices need a square table of two items or more, but this has %d rows and %d columns", n, len(t.Columns)).
-			WithHint("give a header that names the items, then a row for each, and no totals; a first column may name the rows")
-	}
-	s := &Square{Wins: make([][]float64, n)}
-	item := make([]int, n) // Of each row.
-	for i, c := range columns {
-		s.Items, s.Wins[i], item[i] = append(s.Items, c.Name), make([]float64, n), i
-	}
-	for row := 0; labelled && row < n; row++ {
-		label := t.Columns[0].Text(row)
-		i, hint := fault.Find(label, s.Items)
-		switch {
-		case i < 0:
-			return nil, at(t, row, fault.New("the row of %q has no column of that name", label).WithHint("%s", hint))
-		case slices.Contains(item[:row], i):
-			return nil, at(t, row, fault.New("%q has a second row", label))
-		}
-		item[row] = i
+		return nil, fault.New("paired choices need a square table of two items or more, but this has %d rows and counts for %s", n, fault.List(s.Items)).
+			WithHint("delete each column that is no item, and give each item a row; a first column may name the rows")
 	}
 	total, diagonal := 0.0, false
 	for j, c := range columns {
@@ -89,6 +92,68 @@ func readSquare(t *table.Table) (*Square, error) {
 	return s, nil
 }
 
+func find(items []string, name string) int {
+	if i := slices.Index(items, name); i >= 0 {
+		return i
+	}
+	return label.Index(items, name)
+}
+
+// sort tells the columns of counts from the one that labels the rows, if any, and leaves out totals and remarks.
+func (s *Square) sort(t *table.Table) (counts []*table.Column, labels *table.Column, _ error) {
+	n := t.Len()
+	if len(t.Columns) > 2*MaxItems {
+		return nil, nil, fault.New("the table has %d columns, and paired choices may have %d items", len(t.Columns), MaxItems)
+	}
+	if last := len(t.Columns) - 1; len(t.Columns) == n && n > 3 && sumsUp(t.Columns[:last], t.Columns[last], n) {
+		return nil, nil, fault.New("column %q holds totals, which are not choices", t.Columns[last].Name).WithHint("delete it, and any row of totals")
+	} else if len(t.Columns) <= n && hasNumber(t.Columns[0], n) {
+		return t.Columns, nil, nil
+	}
+	var names []string
+	for _, c := range t.Columns {
+		names = append(names, c.Name)
+	}
+	// Items may be numbered, so a column of numbers labels the rows only if it comes first.
+	for i, c := range t.Columns {
+		if labels == nil && !hasNumber(c, n) && (i == 0 || find(names, c.Text(0)) >= 0) && find(names, c.Text(0)) != i {
+			labels = c
+		}
+	}
+	if first := t.Columns[0]; labels == nil && (first.Name == "column1" || find(names[1:], first.Text(0)) >= 0) {
+		labels = first
+	}
+	for i, c := range t.Columns {
+		isItem := false
+		for row := 0; labels != nil && row < n; row++ {
+			isItem = isItem || label.Fold(labels.Text(row)) == label.Fold(c.Name)
+		}
+		switch {
+		case c == labels || i == 0 && c.Name == "column1":
+		case !isItem && !hasNumber(c, n):
+			s.Warnings = append(s.Warnings, fmt.Sprintf("column %q holds no counts, and is left out", c.Name))
+		case !isItem && len(counts) == n && sumsUp(counts, c, n):
+			s.Warnings = append(s.Warnings, fmt.Sprintf("column %q holds totals, and is left out", c.Name))
+		default:
+			counts = append(counts, c)
+		}
+	}
+	// R and pandas number the rows that have no names.
+	if labels != nil && labels.Name == "column1" && hasNumber(labels, n) && find(names, labels.Text(0)) < 0 {
+		labels = nil
+	}
+	return counts, labels, nil
+}
+
+func hasNumber(c *table.Column, rows int) bool {
+	for row := range rows {
+		if text := c.Text(row); text != "" && strings.Trim(text, "0123456789.,+-eE \u00a0") == "" && strings.ContainsAny(text, "0123456789") {
+			return true
+		}
+	}
+	return false
+}
+
 // offDiagonal reads a column's counts, with 0 for the item's own row.
 func offDiagonal(t *table.Table, c *table.Column, own int) ([]float64, error) {
 	counts, err := Counts(t, c, func(row int) bool { return row == own })
@@ -108,22 +173,18 @@ func offDiagonal(t *table.Table, c *table.Column, own int) ([]float64, error) {
 	return counts, nil
 }
 
-// sumsUp reports whether the last column is, in every row, the sum of the counts before it.
-func sumsUp(columns []*table.Column, rows int) bool {
-	last, total := len(columns)-1, 0.0
+// sumsUp reports whether a column is, in every row, the sum of the counts.
+func sumsUp(counts []*table.Column, c *table.Column, rows int) bool {
 	for row := range rows {
-		sum, first := 0.0, 0.0
-		for j, c := range columns[:last] {
-			if x := number(c.Text(row)); x <= MaxTrials && j == 0 {
-				first = x // It may be the row's label.
-			} else if x <= MaxTrials {
+		sum := 0.0
+		for _, other := range counts {
+			if x := number(other.Text(row)); x <= MaxTrials {
 				sum += x
 			}
 		}
-		if x := number(columns[last].Text(row)); x != sum && x != sum+first && (row < rows-1 || rows < 3) { // The corner may be empty.
+		if number(c.Text(row)) != sum {
 			return false
 		}
-		total += sum
 	}
-	return total > 0
+	return true
 }

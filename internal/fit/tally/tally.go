@@ -85,7 +85,11 @@ func (r *reader) labels(name, absent string, blanks bool) (*Labels, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readLabels(r.t, c, absent, blanks)
+	labels, err := ReadLabels(r.t, c, absent, blanks)
+	if err == nil {
+		r.Warnings = append(r.Warnings, labels.Warnings...)
+	}
+	return labels, err
 }
 
 func (r *reader) numbers(name string) ([]float64, error) {
@@ -117,9 +121,6 @@ func (r *reader) read(columns Columns) (err error) {
 		}
 	}
 	if err := r.readResponses(columns); err != nil {
-		return err
-	}
-	if err := r.refuseTotals(); err != nil {
 		return err
 	}
 	return r.add()

@@ -72,7 +72,11 @@ func TestTypes(t *testing.T) {
 		{"y n ? y", "", "categorical [? n y]", `t.csv:4: "?" in column "x"`},
 		{"0 1 ? 1", "", "categorical [0 1 ?]", `t.csv:4: "?"`},
 		{"2 3 4 5more", "", "categorical [2 3 4 5more]", `t.csv:5: column "x" is mostly numbers`},
-		{"red Red blue", "", "categorical [blue Red red]", "differ only by case"},
+		{"red Red blue", "categorical", "categorical [blue Red red]", "differ only by case"},
+		{"Yes yes YES No no yes", "", "binary [no yes]", `"Yes" in column "x" is read as "yes"`},
+		{"AA Aa aa", "", "categorical [AA Aa aa]", "differ only by case"},
+		{"red red. blue", "", "categorical [blue red red.]", "differ only by case or form"},
+		{"5% 12.5%", "", "numeric []", ""},
 	} {
 		tab, request := parse(t, column(c.cells), false), Request{}
 		if c.asked != "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/label"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/table"
 )
@@ -67,7 +68,7 @@ func Match(t *table.Table, names []string, schema data.Schema, optional bool) ([
 		place, ok := places[c.Name]
 		if !ok {
 			// A name in another case may be another of the network's columns.
-			place, _ = fault.Find(c.Name, names)
+			place = label.Index(names, c.Name)
 			ok = place >= 0 && !slices.Contains(known, names[place])
 		}
 		if ok {
@@ -117,11 +118,15 @@ func (s source) encodeStates(rows *data.Rows, column int) error {
 	for i, state := range c.States {
 		exact[state] = int32(i)
 	}
-	for i, label := range labels {
+	places := label.Merge(labels, codes, false)
+	for i, text := range labels {
 		var ok bool
-		if states[i], ok = exact[label]; !ok {
+		if states[i], ok = exact[text]; !ok {
+			states[i], ok = exact[labels[places[i]]]
+		}
+		if !ok {
 			var err error
-			if states[i], err = findState(c, label); err != nil {
+			if states[i], err = findState(c, text); err != nil {
 				return s.at(slices.Index(codes, int32(i)), err)
 			}
 		}
@@ -134,10 +139,13 @@ func (s source) encodeStates(rows *data.Rows, column int) error {
 	return nil
 }
 
-// findState accepts another letter case, or another spelling of a number, where only one state fits.
-func findState(c *data.Column, label string) (int32, error) {
-	i, hint := fault.Find(label, c.States)
-	if x, ok := numeral(label); i < 0 && ok {
+// findState accepts another letter case or spacing, or another spelling of a number, where only one state fits.
+func findState(c *data.Column, text string) (int32, error) {
+	i, hint := fault.Find(text, c.States)
+	if i < 0 {
+		i = label.Index(c.States, text)
+	}
+	if x, ok := numeral(text); i < 0 && ok {
 		same := func(state string) bool {
 			y, ok := numeral(state)
 			return ok && x == y
@@ -150,10 +158,10 @@ func findState(c *data.Column, label string) (int32, error) {
 	if i >= 0 {
 		return int32(i), nil
 	}
-	if isPlaceholder(label) {
+	if isPlaceholder(text) {
 		hint = "if it stands for a missing value, give it with --missing"
 	}
-	return 0, fault.New("%.60q in column %q was never seen in training", label, c.Name).WithHint("%s", hint)
+	return 0, fault.New("%.60q in column %q was never seen in training", text, c.Name).WithHint("%s", hint)
 }
 
 func (s source) encodeNumbers(rows *data.Rows, column int) error {

@@ -49,7 +49,7 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 		return nil, err
 	}
 	var l Layout
-	var empty, flat, constant, identifiers, suspects []string
+	var empty, flat, constant, identifiers, suspects, unnamed []string
 	for i, column := range t.Columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -65,6 +65,10 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 			asked = ""
 		}
 		if role == weight || role == unused || asked == ignore {
+			continue
+		}
+		if !named && types[column] == "" && i == 0 && s.Name == "column1" && len(t.Columns) > 1 && t.Columns[1].Name != "column2" {
+			unnamed = append(unnamed, s.Name)
 			continue
 		}
 		c, err := s.typeOf(asked, request.Counts)
@@ -104,6 +108,7 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 	l.warn(constant, "constant, so there is nothing to learn of such a unit but its bias")
 	l.warn(suspects, "different in every row, like an identifier; --type COLUMN=ignore leaves a column out")
 	kept := len(l.Warnings)
+	l.warn(unnamed, "unnamed, like the row names of R and pandas, and left out; --type keeps a column")
 	l.warn(empty, "empty, and left out")
 	l.warn(flat, "constant, and left out")
 	l.warn(identifiers, "different in every row, like an identifier, and left out; --type keeps a column")

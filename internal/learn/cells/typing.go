@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/label"
 	"settle.example/settle/internal/learn/data"
 	"settle.example/settle/table"
 )
@@ -117,7 +120,7 @@ func countsRows(numbers []float64) bool {
 
 // typeWords types a column that could not be read as numbers, for the given cause.
 func (s source) typeWords(c *typed, asked data.Type, cause error) error {
-	labels, codes := s.Categories()
+	labels, codes := s.spellings(c, asked == data.Categorical)
 	isNumber, numberLabels := make([]bool, len(labels)), 0
 	fractions, strays := false, false
 	for i, label := range labels {
@@ -157,6 +160,27 @@ func (s source) typeWords(c *typed, asked data.Type, cause error) error {
 	return nil
 }
 
+// spellings returns a column's categories, with the spellings of each merged.
+func (s source) spellings(c *typed, exact bool) (merged []string, codes []int32) {
+	texts, codes := s.Categories()
+	places, renumbered := label.Merge(texts, codes, exact), make([]int32, len(texts))
+	warned := false
+	for i, place := range places {
+		if place == i {
+			renumbered[i], merged = int32(len(merged)), append(merged, texts[i])
+		} else if !warned && strings.EqualFold(texts[i], texts[place]) {
+			c.warn(s, s.find(texts[i]), "%.60q in column %q is read as %.60q; --type %s=categorical keeps letter cases apart", texts[i], s.Name, texts[place], s.Name)
+			warned = true
+		}
+	}
+	for row, code := range codes {
+		if code >= 0 {
+			codes[row] = renumbered[places[code]]
+		}
+	}
+	return merged, codes
+}
+
 // setStates makes a column discrete, and warns of labels that look like slips.
 func (s source) setStates(c *typed, labels []string) {
 	if c.Type, c.States = data.Categorical, labels; len(labels) > mostStates {
@@ -170,9 +194,9 @@ func (s source) setStates(c *typed, labels []string) {
 		if isPlaceholder(label) && (label != "-" || !slices.Contains(labels, "+")) {
 			c.warn(s, s.find(label), "%q in column %q is taken as a category; if it stands for a missing value, give it with --missing", label, s.Name)
 		}
-		lower := strings.ToLower(label)
+		lower := strings.TrimRight(strings.ToLower(norm.NFKC.String(label)), ".")
 		if other, ok := spelled[lower]; ok && !warned {
-			c.warn(s, s.find(label), "%.60q and %.60q in column %q differ only by case, and are taken as two categories", other, label, s.Name)
+			c.warn(s, s.find(label), "%.60q and %.60q in column %q differ only by case or form, and are taken as two categories", other, label, s.Name)
 			warned = true
 		}
 		spelled[lower] = label

@@ -62,6 +62,9 @@ func isNotCount(x float64) bool { return x < 0 || isFraction(x) }
 // numeral reads a label as a number, with either decimal mark. It serves to
 // order and match labels; measurements are read by the table, which is stricter.
 func numeral(label string) (float64, bool) {
+	if digits, ok := strings.CutSuffix(label, "%"); ok {
+		label = strings.TrimSpace(digits) + "e-2"
+	}
 	x, err := strconv.ParseFloat(strings.Replace(label, ",", ".", 1), 64)
 	return x, err == nil && !math.IsNaN(x) && !math.IsInf(x, 0)
 }
@@ -123,7 +126,7 @@ func isPlaceholder(label string) bool {
 // isIdentifierName reports whether a column is named as row labels usually are.
 func isIdentifierName(name string) bool {
 	lower := strings.ToLower(name)
-	return slices.Contains([]string{"id", "index", "row", "rownames", "no", "no.", "#", "key", "uuid", "unnamed: 0"}, lower) ||
+	return slices.Contains([]string{"id", "index", "row", "rownames", "no", "no.", "#", "key", "uuid", "unnamed: 0", "...1"}, lower) ||
 		strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") && name != strings.ToUpper(name) ||
 		slices.ContainsFunc([]string{"_id", " id", ".id", "-id"}, func(end string) bool { return strings.HasSuffix(lower, end) })
 }

@@ -174,7 +174,7 @@ func (s *Scene) draw(ctx context.Context, net *learn.Network) (*learn.Prediction
 	if err := table.Write(&text, table.CSV, slices.Values(s.asked)); err != nil {
 		return nil, err
 	}
-	questions, err := table.Read(ctx, &text, "the samples", table.Options{Separator: ',', Decimal: '.', Missing: []string{}})
+	questions, err := table.Read(ctx, &text, "the samples", table.Options{Separator: ',', Decimal: '.', Missing: []string{}, AllRows: true})
 	if err != nil {
 		return nil, err
 	}

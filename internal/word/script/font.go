@@ -20,6 +20,8 @@ import (
 const (
 	maxSymbols  = 1 << 14
 	maxFeatures = 1 << 10
+
+	unnamed = "column1" // What a table calls the first column, in which R and pandas name its rows.
 )
 
 // OpenFont returns the built-in font of a name, or else reads a table.
@@ -70,6 +72,9 @@ func nameParts(name string) []string {
 	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// listNames are those of a column that gives all of a symbol's features.
+var listNames = []string{"strokes", "features", "bits"}
+
 // fontOf reads a row for each symbol, with a list of strokes or of features, a
 // string of bits, or a column for each feature.
 func fontOf(t *table.Table) (*Font, error) {
@@ -79,14 +84,22 @@ func fontOf(t *table.Table) (*Font, error) {
 	if t.Len() < 2 || len(t.Columns) < 2 {
 		return nil, fault.New("a font needs two symbols or more, and their features").WithHint("`settle examples` prints fonts to start from")
 	}
-	symbols := append(named(t, "symbol", "letter", "phoneme", "character"), t.Columns[0])[0]
+	first := t.Columns[0]
+	if next := t.Columns[1]; first.Name == unnamed && numeric(first) && !numeric(next) && !binary(next) && !slices.Contains(named(t, listNames...), next) {
+		first = next
+	}
+	symbols := append(named(t, "symbol", "letter", "phoneme", "character"), first)[0]
+	remarks := named(t, "remark", "remarks", "note", "notes", "comment", "comments", "description", "example", "examples")
+	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool {
+		return c == symbols || c.Name == unnamed && t.Columns[1].Name != "column2" || slices.Contains(remarks, c) && !numbered(c)
+	})
 	f := &Font{Warnings: t.Warnings}
 	var present func(row int) ([]string, error)
 	var err error
-	if lists := named(t, "strokes", "features", "bits"); len(lists) == 0 {
-		present, err = f.byColumns(t, symbols)
-	} else if i := slices.IndexFunc(t.Columns, func(c *table.Column) bool { return c != symbols && c != lists[0] && binary(c) }); i >= 0 {
-		err = fault.New("both %q and %q seem to give features", lists[0].Name, t.Columns[i].Name).WithHint("keep one list, or a column for each feature")
+	if lists := named(t, listNames...); len(lists) == 0 {
+		present, err = f.byColumns(t, others)
+	} else if i := slices.IndexFunc(others, func(c *table.Column) bool { return c != lists[0] && binary(c) }); i >= 0 {
+		err = fault.New("both %q and %q seem to give features", lists[0].Name, others[i].Name).WithHint("keep one list, or a column for each feature")
 	} else if strings.EqualFold(lists[0].Name, "bits") {
 		present = f.byBits(lists[0])
 	} else {
@@ -201,47 +214,4 @@ func (f *Font) byBits(c *table.Column) func(int) ([]string, error) {
 		}
 		return names, nil
 	}
-}
-
-var cellValues = map[string]Value{
-	"1": Present, "1.0": Present, "1,0": Present, "+": Present, "x": Present, "y": Present, "yes": Present, "true": Present,
-	"0": Absent, "0.0": Absent, "0,0": Absent, "-": Absent, "−": Absent, "": Absent, "n": Absent, "no": Absent, "false": Absent,
-}
-
-// binary reports whether a column could be a feature's.
-func binary(c *table.Column) bool {
-	values, _ := c.Categories()
-	return len(values) > 0 && !slices.ContainsFunc(values, func(cell string) bool {
-		_, ok := cellValues[strings.ToLower(cell)]
-		return !ok
-	})
-}
-
-func (f *Font) byColumns(t *table.Table, symbols *table.Column) (func(int) ([]string, error), error) {
-	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return c == symbols })
-	if len(columns) > maxFeatures {
-		return nil, fault.New("a font may have at most %d features", maxFeatures)
-	}
-	if !slices.ContainsFunc(columns, func(c *table.Column) bool { return strings.Trim(c.Name, "01+-") != "" }) {
-		return nil, fault.New("the first row holds values, not names").WithHint("add a header that names the features")
-	}
-	for _, c := range columns {
-		feature := newFeature(c.Name)
-		if f.feature(feature.Name) >= 0 {
-			return nil, fault.New("two columns name the feature %q", feature.Name)
-		}
-		f.Features = append(f.Features, feature)
-	}
-	return func(row int) (names []string, _ error) {
-		for i, c := range columns {
-			switch value, ok := cellValues[strings.ToLower(c.Text(row))]; {
-			case value == Present:
-				names = append(names, f.Features[i].Name)
-			case !ok:
-				return nil, fault.New("%.40q in column %q is neither present nor absent", c.Text(row), c.Name).
-					WithHint("write 1 or 0; or list each symbol's features in one column, called \"strokes\" or \"features\"")
-			}
-		}
-		return names, nil
-	}, nil
 }

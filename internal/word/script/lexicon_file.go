@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/num"
 	"settle.example/settle/table"
@@ -115,11 +113,6 @@ func readLexicon(ctx context.Context, data []byte, name string, o LexiconOptions
 			return nil, err
 		}
 	}
-	if last := len(frequencies) - 1; last > 1 && strings.Contains(strings.ToLower(words[last]), "total") &&
-		math.Abs(floats.Sum(frequencies[:last])/frequencies[last]-1) < 1e-3 {
-		warn(t, "left out the last row, %.60q, which is the sum of the others", words[last])
-		words = words[:last]
-	}
 	l, err := newLexicon(name, words, frequencies, t.Line)
 	if err != nil {
 		return nil, err
@@ -166,7 +159,7 @@ func (o *LexiconOptions) findWords(read func(table.Options) (*table.Table, error
 			}
 			return t, columns[0], nil
 		}
-		err = fault.New("no column is called \"word\"").WithHint("choose the column of words from %s", columnNames(t.Columns))
+		err = fault.New("no column is called \"word\"").WithHint("choose the column of words from %s with --word-column, or pass over a title with --skip", columnNames(t.Columns))
 	}
 
 	options := o.Table
@@ -218,7 +211,7 @@ func (o *LexiconOptions) findFrequencies(t *table.Table, words *table.Column) (*
 	if len(columns) > 0 {
 		return columns[0], nil
 	}
-	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return c == words || !numeric(c) })
+	others := slices.DeleteFunc(slices.Clone(t.Columns), func(c *table.Column) bool { return c == words || c.Name == unnamed || !numeric(c) })
 	if len(others) > 0 {
 		return nil, fault.New("no column is called \"frequency\"").WithHint("choose the column of frequencies from %s, or ask for equal ones", columnNames(others))
 	}

@@ -97,19 +97,22 @@ func TestTemplatesReadAsTheBuiltins(t *testing.T) {
 
 func TestFontTables(t *testing.T) {
 	for text, want := range map[string]string{
-		"symbol,x,y\na,1,0\nb,1,1\n":         "[a b] 10 11",
-		"x;Phoneme;y\n+;a;-\nyes;b;TRUE\n":   "[a b] 10 11",
-		"letter,features\na,x\nb,\"Y, x\"\n": "[a b] 10 11",
-		"letter,bits\na,10\nb,11\n":          "[a b] 10 11",
-		"letter,bits\na,10\nb,1\n":           "!:3: \"1\" is not 2 zeros and ones",
-		"letter,strokes\na,top\nb,botom\n":   "!did you mean \"bottom\"",
-		"symbol,x\na,1\na,0\n":               "!also on line 2",
-		"symbol,x\na,1\nb,0.5\n":             "!neither present nor absent",
-		"symbol,x\na,1\n":                    "!two symbols",
-		"symbol,x,X\na,1,0\nb,0,0\n":         "!two columns",
-		"symbol,features,x\na,p,1\nb,q,0\n":  "!both",
-		"a,1,0\nb,0,1\nc,1,1\n":              "!header",
-		"a,top\nb,bottom\nc,top bottom\n":    "!neither present nor absent",
+		"symbol,x,y\na,1,0\nb,1,1\n":               "[a b] 10 11",
+		"x;Phoneme;y\n+;a;-\nyes;b;TRUE\n":         "[a b] 10 11",
+		"letter,features\na,x\nb,\"Y, x\"\n":       "[a b] 10 11",
+		"letter,bits\na,10\nb,11\n":                "[a b] 10 11",
+		",symbol,x,y,Notes\n0,a,1,0,x\n1,b,1,1,\n": "[a b] 10 11",
+		",s,x,y,as in\n1,a,x,,cat\n2,b,x,x,\n":     "[a b] 10 11",
+		"symbol,x,y\na,1,\nb,0,\n":                 `!column "y" is empty`,
+		"letter,bits\na,10\nb,1\n":                 "!:3: \"1\" is not 2 zeros and ones",
+		"letter,strokes\na,top\nb,botom\n":         "!did you mean \"bottom\"",
+		"symbol,x\na,1\na,0\n":                     "!also on line 2",
+		"symbol,x\na,1\nb,0.5\n":                   "!neither present nor absent",
+		"symbol,x\na,1\n":                          "!two symbols",
+		"symbol,x,X\na,1,0\nb,0,0\n":               "!two columns",
+		"symbol,features,x\na,p,1\nb,q,0\n":        "!both",
+		"a,1,0\nb,0,1\nc,1,1\n":                    "!header",
+		"a,top\nb,bottom\nc,top bottom\n":          "!neither present nor absent",
 	} {
 		font, err := OpenFont(t.Context(), saved(t, text), table.Options{})
 		got := ""
@@ -117,6 +120,18 @@ func TestFontTables(t *testing.T) {
 			got = fmt.Sprint(font.Symbols, " ", bits(font.Glyphs...))
 		}
 		check(t, text, got, err, want)
+	}
+}
+
+func TestFontsWarnOfGuesses(t *testing.T) {
+	for text, want := range map[string]string{
+		"symbol,x,y\na,1,\nb,0,1\n":         `:2: empty cells, like this one in column "y"`,
+		"symbol,x,y\na,x,\nb,,\n":           `features that no symbol has: "y"`,
+		"symbol,x,y\na,1,lips\nb,0,teeth\n": `column "y" is taken for remarks`,
+	} {
+		if got := fmt.Sprint(must(OpenFont(t.Context(), saved(t, text), table.Options{})).Warnings); !strings.Contains(got, want) {
+			t.Errorf("%q: warnings %s lack %s", text, got, want)
+		}
 	}
 }
 

@@ -1,0 +1,88 @@
+package table
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// hasRowNames reports whether the header is one name short of every row, as R's write.table leaves it.
+// Between commas, an unquoted row may be longer for a decimal comma; and a single name may be a title.
+func (b *builder) hasRowNames(rows []record) bool {
+	header, rows := rows[0], rows[1:]
+	width := len(header.cells)
+	if b.isSheet() || len(rows) == 0 || filled(header) < width || rows[0].line != header.line+1 {
+		return false
+	}
+	names, quoted, counted, longer := map[string]bool{"": true}, header.quoted, true, false
+	for i, r := range rows {
+		name := string(r.cells[0])
+		if len(r.cells) != width+1 || names[name] {
+			return false
+		}
+		names[name] = true
+		quoted, counted, longer = quoted && r.quoted, counted && name == strconv.Itoa(i+1), longer || r.extent() > width
+	}
+	return longer && (width > 1 || counted) && (quoted || b.table.separator != ',')
+}
+
+// seemsSpaced reports whether rows of one cell all have as many words as their header, or one more.
+func seemsSpaced(rows []record) bool {
+	words := len(bytes.Fields(rows[0].cells[0]))
+	return words > 1 && len(rows) > 2 && !slices.ContainsFunc(rows, func(r record) bool {
+		n := len(bytes.Fields(r.cells[0]))
+		return len(r.cells) > 1 || n != words && n != words+1
+	})
+}
+
+var unit = sync.OnceValue(func() *regexp.Regexp {
+	const one = `([kcmµμn]?[mgslv]|m?secs?|min|h|hrs?|k?hz|db|deg|°[cf]?|%|px|kg|lbs?|in|ft|yrs?|mmhg|mol|mmol|dl|usd|eur|[$€£]|n|#|` +
+		`(milli)?seconds|minutes|hours|days|weeks|months|years|degrees|pixels|percent|counts?|trials|points|million|units?)[23²³]?`
+	return regexp.MustCompile(`(?i)^(\(.*\)|\[.*\]|[-–—]|(in |per )?` + one + `( ?(/|per) ?` + one + `)?)$`)
+})
+
+// checkUnits leaves out a first row that gives the columns' units, and warns of
+// any other that has words wherever the rows below have numbers.
+func (b *builder) checkUnits() {
+	t := b.table
+	if t.Len() < 3 || slices.ContainsFunc(t.Columns, func(c *Column) bool { _, ok := looseNumber(c.Text(0), '.'); return ok }) {
+		return
+	}
+	units, overNumbers, bracketed := true, 0, 0
+	for _, c := range t.Columns {
+		top := c.Text(0)
+		if t.isMissing(top) {
+			units = units && top == ""
+			continue
+		}
+		numbers, words, alike := 0, 0, false
+		for row := 1; row < min(t.Len(), 16*sampleRows); row++ {
+			cell := c.Text(row)
+			if _, ok := looseNumber(cell, '.'); ok {
+				numbers++
+			} else if !t.isMissing(cell) && summaryOf(cell) == noSummary {
+				words, alike = words+1, alike || cell == top || top[0] == '(' && cell[0] == '('
+			}
+		}
+		switch {
+		case alike:
+			return
+		case numbers > 0 && words == 0:
+			overNumbers++
+			units = units && unit().MatchString(top)
+		case top[0] == '(' && top[len(top)-1] == ')':
+			bracketed++
+		default:
+			units = units && slices.Contains([]string{"-", "unit", "units"}, strings.ToLower(top))
+		}
+	}
+	if units && (overNumbers > 0 || bracketed > 1) {
+		b.warn(t.Line(0), "this row is taken to give the columns' units, and is left out; --all-rows keeps it")
+		b.leaveOut([]marked{{row: 0}})
+	} else if overNumbers > 1 || overNumbers == 1 && b.header.extent() > filled(b.header)+1 {
+		b.warn(t.Line(0), "this row has words where those below have numbers, but is read as data; if it is the header, give --skip %d, and if it describes the columns, delete it", t.Line(0)-1)
+	}
+}
