@@ -43,7 +43,7 @@ func TestStepsOutliveTheirCurves(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !cut.Unfinished || plain.Unfinished || cut.SpeedCurve != nil || !slices.Equal(cut.Steps, plain.Steps) {
+		if !cut.Interrupted || plain.Interrupted || cut.SpeedCurve != nil || !slices.Equal(cut.Steps, plain.Steps) {
 			t.Errorf("%+v\nbecame\n%+v", plain, cut)
 		}
 	}

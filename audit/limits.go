@@ -2,11 +2,13 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"runtime"
 	"slices"
 
+	"settle.example/settle"
 	"settle.example/settle/internal/fault"
 )
 
@@ -29,24 +31,27 @@ const (
 	mostChainWork = 1e13
 )
 
+func badOption(option, format string, args ...any) error {
+	return &settle.OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
+}
+
 // resolved checks the options that do not depend on the world, and fills in their defaults.
 func (o Options) resolved() (Options, error) {
 	for _, x := range []struct {
 		name               string
 		value, least, most int
 	}{
-		{"examples", o.Examples, 1, mostExamples}, {"sweeps", o.Sweeps, 1, mostSweeps}, {"trials", o.Trials, 2, mostTrials},
-		{"repeats", o.Repeats, 2, mostRepeats}, {"epochs", o.Epochs, 1, math.MaxInt32}, {"threads", o.Threads, 1, math.MaxInt32},
+		{"Examples", o.Examples, 1, mostExamples}, {"Sweeps", o.Sweeps, 1, mostSweeps}, {"Trials", o.Trials, 2, mostTrials},
+		{"Repeats", o.Repeats, 2, mostRepeats}, {"Epochs", o.Epochs, 1, math.MaxInt32}, {"Threads", o.Threads, 1, math.MaxInt32},
 	} {
 		if x.value != 0 && (x.value < x.least || x.value > x.most) {
-			return o, fault.New("the number of %s must be from %d to %d, not %d", x.name, x.least, x.most, x.value)
+			return o, badOption(x.name, "must be from %d to %d, not %d", x.least, x.most, x.value)
 		}
 	}
 	given := o.Network != nil || o.Model != nil
 	switch {
 	case o.Temperature != 0 && !(o.Temperature >= 1/mostTemperature && o.Temperature <= mostTemperature):
-		return o, fault.New("the temperature must be from %g to %g, not %v", 1/mostTemperature, mostTemperature, o.Temperature).
-			WithHint("the limit of temperature 0 is to maximise")
+		return o, badOption("Temperature", "must be from %g to %g, not %v; the limit of 0 is to maximise", 1/mostTemperature, mostTemperature, o.Temperature)
 	case o.Maximize && o.Temperature != 0:
 		return o, fault.New("a maximiser has no temperature").WithHint("give one or the other")
 	case o.Network != nil && o.Model != nil, given && o.Learner != "":
@@ -54,7 +59,7 @@ func (o Options) resolved() (Options, error) {
 	case given && (o.Examples != 0 || o.Epochs != 0 || len(o.Hidden)+len(o.Settings) > 0):
 		return o, fault.New("a subject that is given is not trained").WithHint("leave out the examples, epochs, hidden units and settings, or audit a learner")
 	case len(o.Hidden) > 0 && slices.Min(o.Hidden) < 0:
-		return o, fault.New("a hidden layer cannot have %d units", slices.Min(o.Hidden))
+		return o, badOption("Hidden", "cannot have a layer of %d units", slices.Min(o.Hidden))
 	case !given:
 		o.Learner, o.Examples = cmp.Or(o.Learner, "bayes"), cmp.Or(o.Examples, defaultExamples)
 	}

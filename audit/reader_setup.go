@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 
 	"settle.example/settle"
@@ -65,13 +64,9 @@ func newReaderAudit(world *word.Reader, options ReaderOptions) (*readerAudit, er
 		a.sweeps = []int{a.Sweeps}
 	}
 	if a.Updates == settle.Pool && max(a.subject.LetterAccuracy, a.subject.FeatureAccuracy[0]) == 1 {
-		return nil, readerOption("Updates", "pool needs a subject whose accuracies are below 1, or its network cannot move between words")
+		return nil, badOption("Updates", "pool needs a subject whose accuracies are below 1, or its network cannot move between words")
 	}
 	return a, nil
-}
-
-func readerOption(option, format string, args ...any) error {
-	return &settle.OptionError{Option: option, Problem: fmt.Sprintf(format, args...)}
 }
 
 // resolve checks the options that need no lexicon.
@@ -86,7 +81,7 @@ func (a *readerAudit) resolve() error {
 		{"Trials", a.Trials, 2, 1_000_000}, {"Repeats", a.Repeats, 2, min(a.Trials, 1000)}, {"Threads", a.Threads, 0, 1 << 30},
 	} {
 		if limit.n < limit.low || limit.n > limit.high {
-			return readerOption(limit.option, "must be from %d to %d, not %d", limit.low, limit.high, limit.n)
+			return badOption(limit.option, "must be from %d to %d, not %d", limit.low, limit.high, limit.n)
 		}
 	}
 	a.Trials = (a.Trials + a.Repeats - 1) / a.Repeats * a.Repeats
@@ -95,15 +90,15 @@ func (a *readerAudit) resolve() error {
 	}
 	switch {
 	case a.Updates != settle.Block && a.Updates != settle.Pool:
-		return readerOption("Updates", "must be block or pool, not %q", a.Updates)
+		return badOption("Updates", "must be block or pool, not %q", a.Updates)
 	case a.Updates == settle.Pool && a.Sweeps == 0 && !a.Curves:
-		return readerOption("Updates", "needs a number of sweeps: once settled, all updates give the same answer")
+		return badOption("Updates", "needs a number of sweeps: once settled, all updates give the same answer")
 	case a.Maximize && a.Temperature != 0:
-		return readerOption("Temperature", "has no meaning for a subject that maximises")
+		return badOption("Temperature", "has no meaning for a subject that maximises")
 	case a.Temperature != 0 && !(a.Temperature >= 1e-9 && a.Temperature <= 1e9):
-		return readerOption("Temperature", "must be from 1e-9 to 1e9, not %v", a.Temperature)
+		return badOption("Temperature", "must be from 1e-9 to 1e9, not %v", a.Temperature)
 	case a.Nonwords == 1:
-		return readerOption("Nonwords", "must be below 1, or the world has no words")
+		return badOption("Nonwords", "must be below 1, or the world has no words")
 	case !a.Maximize:
 		a.policy = policy(cmp.Or(a.Temperature, 1))
 	}

@@ -34,11 +34,11 @@ type Result struct {
 	// settling step by number of sweeps. They need Options.Curves, and the first a learner.
 	LearningCurve []Point `json:"learning_curve,omitempty"`
 	SpeedCurve    []Point `json:"speed_curve,omitempty"`
-	// Unfinished says that the context ended before the curves were complete. The steps are.
-	Unfinished bool `json:"unfinished,omitempty"`
+	// Interrupted says that the context ended before the curves were complete. The steps are.
+	Interrupted bool `json:"interrupted,omitempty"`
 
-	Notes []string `json:"notes,omitempty"` // What a reader of the numbers should know.
-	Run   Record   `json:"run"`
+	Notes []string             `json:"notes,omitempty"` // What a reader of the numbers should know.
+	Run   settle.Run[Settings] `json:"run"`
 }
 
 // Score is how well an observer does or, as a cost, how much worse than another. A
@@ -97,14 +97,6 @@ type Point struct {
 	Examples int `json:"examples,omitempty"`
 	Sweeps   int `json:"sweeps,omitempty"`
 	Score
-}
-
-// Record is what is needed to repeat an audit.
-type Record struct {
-	Version string   `json:"version"`
-	Options Settings `json:"options"`
-	// Inputs is for the caller to fill in, since a model need not come from a file.
-	Inputs []settle.Input `json:"inputs,omitempty"`
 }
 
 // Settings are the options that shaped a result, with the defaults filled in.

@@ -29,7 +29,7 @@ type auditFlags struct {
 func (f *auditFlags) add(cmd *cobra.Command, sweeps *int, temperature *float64, maximize, curves *bool) {
 	flags := cmd.Flags()
 	flags.Var(count(sweeps), "sweeps", "the subject answers after this many sweeps (default: once settled)")
-	flags.Var(positive(temperature), "temperature", "it draws its response from its belief to the power 1/X (default 1, which matches)")
+	flags.Var(positive(temperature), "temperature", "above 1 flattens the belief that a response is drawn from, below 1 sharpens it (default 1, which matches)")
 	flags.BoolVar(maximize, "maximize", false, "it always gives its likeliest answer")
 	flags.BoolVar(curves, "curves", false, "also give the learning and speed-accuracy curves; --plot implies it")
 	cmd.MarkFlagsMutuallyExclusive("temperature", "maximize")
@@ -39,9 +39,6 @@ func (f *auditFlags) add(cmd *cobra.Command, sweeps *int, temperature *float64, 
 }
 
 func (f *auditFlags) prepare(cmd *cobra.Command, inputs ...string) error {
-	if i := slices.Index(inputs, "-"); i >= 0 && slices.Contains(inputs[i+1:], "-") {
-		return usagef("only one file can come from standard input")
-	}
 	if err := f.output.prepare(inputs...); err != nil {
 		return err
 	}
@@ -50,13 +47,8 @@ func (f *auditFlags) prepare(cmd *cobra.Command, inputs ...string) error {
 
 // perform runs an audit, and writes its report and figure.
 func (f *auditFlags) perform(cmd *cobra.Command, inputs []settle.Input, run func(context.Context) (*audit.Result, error)) error {
-	ctx, stop := interruptible(cmd.Context())
+	ctx, stop := f.running.limited(cmd)
 	defer stop()
-	if f.running.timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, f.running.timeout)
-		defer cancel()
-	}
 	status := newProgress(cmd.ErrOrStderr(), f.output.quiet)
 	done := status.while("auditing")
 	result, err := run(ctx)
@@ -87,7 +79,7 @@ func (f *auditFlags) perform(cmd *cobra.Command, inputs []settle.Input, run func
 		}
 	}
 	f.output.note("Took %v; seed %d.", took, result.Seed)
-	if result.Unfinished {
+	if result.Interrupted {
 		return errNotReached
 	}
 	return nil
@@ -128,16 +120,16 @@ The subject is a --learner, trained on --examples drawn from the world, or else 
 	}
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
-	flags.StringArrayVar(&o.Observe, "observe", nil, "the cues: `VAR,…` (default: all other variables)")
+	flags.StringArrayVar(&o.Observe, "observe", nil, "the cues, as `VAR,…` (default: all other variables)")
 	flags.StringVar(&o.Ask, "ask", "", "the `VAR` whose state is the answer")
 	c.evidence.add(cmd)
 	addChoice(cmd, &o.Learner, "learner", "the subject learns by this rule", kinds...)
 	flags.Var(count(&o.Examples), "examples", "rows that it learns from (default 100)")
-	flags.Var(value[string]{&c.hidden, "N[,N]", func(text string) (_ string, err error) {
+	flags.Var(value[string]{&c.hidden, "N,…", func(text string) (_ string, err error) {
 		o.Hidden, err = layerSizes(text)
 		return text, err
-	}}, "hidden", "its units in each hidden layer, or 0 for none (default: the rule's choice)")
-	flags.Var(count(&o.Epochs), "epochs", "how long it trains (default: the rule's choice)")
+	}}, "hidden", "units in each hidden layer, or 0 for none (default: the rule's choice)")
+	flags.Var(count(&o.Epochs), "epochs", "train for exactly this long (default: the rule's choice)")
 	flags.StringArrayVar(&c.settings, "set", nil, "another flag of \"settle learn KIND\", as `NAME=VALUE`; repeatable")
 	flags.StringVar(&c.subject, "subject", "", "in place of a learner, a model or a saved `NET`")
 	flags.Var(count(&o.Trials), "trials", "draw this many cases (default: enumerate them if they are few, else 500 to 4000, by cost)")
@@ -243,7 +235,7 @@ func (c *auditCommand) openSubject(cmd *cobra.Command) (input settle.Input, err 
 	if err != nil {
 		return input, err
 	}
-	warn(cmd, file.Warnings)
+	warn(cmd, file.Warnings...)
 	c.options.Model = file.Model
 	return settle.Input{Name: c.subject, SHA256: file.SHA256}, nil
 }

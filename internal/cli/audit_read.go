@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"settle.example/settle"
 	"settle.example/settle/audit"
 	"settle.example/settle/internal/fault"
-	"settle.example/settle/table"
 	"settle.example/settle/word"
 )
 
@@ -16,6 +16,7 @@ type auditReadCommand struct {
 	auditFlags
 	options audit.ReaderOptions
 	script  scriptFlags
+	table   tableFlags
 	subject string
 }
 
@@ -42,21 +43,23 @@ time, and a temperature. What is not said of it is as in the world.`,
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
 	flags.Var(count(&o.Length), "length", "letters in a word (default 4)")
-	flags.StringVar(&o.Ask, "ask", "word", "the `VAR` that is asked for: word, or letter1, letter2 and so on")
+	flags.StringVar(&o.Ask, "ask", "word", "the `VAR` whose state is the answer: word, or letter1, letter2 and so on")
 	completeFlag(cmd, "ask", cobra.FixedCompletions([]string{"word", "letter1", "letter2", "letter3", "letter4"}, cobra.ShellCompDirectiveNoFileComp))
 	c.script.add(cmd)
-	flags.Var(positive(&o.LetterAccuracy), "letter-accuracy", "chance that a letter is its word's own (default 0.99)")
-	flags.Var(positive(&o.FeatureAccuracy), "feature-accuracy", "chance that a feature is as its letter has it (default 0.95)")
-	flags.Var(chance(&o.Nonwords), "nonwords", "chance that the string is no word (default 0)")
-	flags.Var(positive(&o.Exposure), "exposure", "chance that each feature is seen (default 1)")
+	c.table.add(cmd)
+	flags.Var(probability(&o.LetterAccuracy), "letter-accuracy", "chance that a letter is its word's own (default 0.99)")
+	flags.Var(probability(&o.FeatureAccuracy), "feature-accuracy", "chance that a feature is as its letter has it (default 0.95)")
+	flags.Var(chance(&o.Nonwords), "nonwords", "prior chance that the string is no word (default 0)")
+	flags.Var(probability(&o.Exposure), "exposure", "chance that each feature is seen (default 1)")
 	flags.StringVar(&c.subject, "subject", "", "the subject's lexicon: a `TABLE`, or a built-in's name (default: the world's)")
 	flags.Var(count(&o.Known), "known", "it knows only this many of its most frequent words of that length")
-	flags.Var(positive(&o.SubjectLetterAccuracy), "subject-letter-accuracy", "the letter accuracy that it assumes")
-	flags.Var(positive(&o.SubjectFeatureAccuracy), "subject-feature-accuracy", "the feature accuracy that it assumes")
+	flags.Var(probability(&o.SubjectLetterAccuracy), "subject-letter-accuracy", "the letter accuracy that it assumes")
+	flags.Var(probability(&o.SubjectFeatureAccuracy), "subject-feature-accuracy", "the feature accuracy that it assumes")
 	flags.Var(count(&o.Examples), "examples", "it estimates its priors from this many words read (default: it has its lexicon's)")
-	flags.Var(count(&o.Trials), "trials", "words shown (default 4000)")
+	flags.Var(count(&o.Trials), "trials", "draw this many words to show (default 4000)")
 	flags.Var(count(&o.Repeats), "repeats", "subjects who share the trials, each with its own examples (default 100)")
-	addChoice(cmd, &o.Updates, "updates", "how it settles (default block)", settle.Block, settle.Pool)
+	o.Updates = settle.Block
+	addChoice(cmd, &o.Updates, "updates", "how pools are updated", settle.Block, settle.Pool)
 	c.add(cmd, &o.Sweeps, &o.Temperature, &o.Maximize, &o.Curves)
 	return cmd
 }
@@ -68,13 +71,16 @@ func (c *auditReadCommand) run(cmd *cobra.Command, _ []string) error {
 			return usagef("--%s needs --lexicon", name)
 		}
 	}
+	if i := slices.IndexFunc(tableFlagNames, changed); i >= 0 && !changed("lexicon") && !changed("subject") && !changed("font") {
+		return usagef("--%s describes the table of --lexicon, --subject or --font, and none was given", tableFlagNames[i])
+	}
 	if changed("repeats") && !changed("examples") {
 		return usagef("--repeats needs --examples")
 	}
 	if err := c.prepare(cmd, append(c.script.files(), c.subject)...); err != nil {
 		return err
 	}
-	world, err := c.script.open(cmd, table.Options{})
+	world, err := c.script.open(cmd, c.table.options)
 	if err != nil {
 		return err
 	}
@@ -90,6 +96,6 @@ func (c *auditReadCommand) run(cmd *cobra.Command, _ []string) error {
 
 // openSubject reads the subject's lexicon, whose columns are found by their names, in the world's fonts.
 func (c *auditReadCommand) openSubject(cmd *cobra.Command) (*word.Reader, error) {
-	flags := scriptFlags{lexicon: c.subject, fonts: c.script.fonts, fold: c.script.fold}
-	return flags.open(cmd, table.Options{})
+	flags := scriptFlags{lexicon: c.subject, fonts: c.script.fonts, fontSheet: c.script.fontSheet, fold: c.script.fold}
+	return flags.open(cmd, c.table.options)
 }

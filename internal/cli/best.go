@@ -1,26 +1,19 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"settle.example/settle"
-	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/plot"
 	"settle.example/settle/internal/render"
 )
 
 type bestCommand struct {
-	options  settle.BestOptions
-	evidence evidenceFlags
-	cases    casesFlags
-	running  runFlags
-	output   outputFlags
-	plot     plotFlag
+	questionFlags
+	options settle.BestOptions
 }
 
 func newBest() *cobra.Command {
@@ -48,9 +41,9 @@ reached, best exits with code 3.
 	flags.SortFlags = false
 	c.evidence.add(cmd)
 	addQuery(cmd, &o.Query)
-	flags.Lookup("query").Usage = "find the likeliest joint state of each such `VAR`, summing the rest out"
+	flags.Lookup("query").Usage = "find the likeliest joint state of `VAR,…`, summing the rest out; repeatable"
 	addChoice(cmd, &o.Method, "method", "who searches", settle.Both, settle.Anneal, settle.Hopfield, settle.Exact)
-	flags.Var(count(&o.Top), "top", "list this many distinct states (default: 1, or 20 local maxima)")
+	flags.Var(count(&o.Top), "top", "list this many of the likeliest states (default: 1, or 20 local maxima)")
 	flags.Var(optionalNumber(&o.Target), "target", "stop at this cut, energy or else goodness")
 	flags.BoolVar(&o.Maximize, "maximize", false, "seek a QUBO's highest energy")
 	flags.Var(temperatures{&o.Schedule}, "schedule", "anneal through these temperatures (default: measured)")
@@ -69,10 +62,7 @@ func (c *bestCommand) run(cmd *cobra.Command, name string) error {
 		return c.runCases(name)
 	}
 	start := time.Now()
-	if err := c.prepare(cmd, name); err != nil {
-		return err
-	}
-	m, inputs, err := c.evidence.open(cmd, name)
+	m, inputs, err := c.open(cmd, name, c.options.Method)
 	if err != nil {
 		return err
 	}
@@ -107,17 +97,6 @@ func (c *bestCommand) run(cmd *cobra.Command, name string) error {
 	return c.conclude(report, took)
 }
 
-func (c *bestCommand) prepare(cmd *cobra.Command, name string) error {
-	if c.plot.wanted() && c.options.Method == settle.Exact {
-		return usagef("--plot draws the network's run, which --method exact leaves out")
-	}
-	inputs := append([]string{name}, c.evidence.files...)
-	if err := c.output.prepare(inputs...); err != nil {
-		return err
-	}
-	return c.plot.prepare(cmd, append(inputs, c.output.path)...)
-}
-
 // conclude makes sure that the user hears the verdict, and returns the command's outcome.
 func (c *bestCommand) conclude(r render.Best, took time.Duration) error {
 	missed := c.options.Target != nil && !r.Reached
@@ -129,32 +108,6 @@ func (c *bestCommand) conclude(r render.Best, took time.Duration) error {
 	c.output.note("Took %v.", took.Round(100*time.Microsecond))
 	if missed || doubtful {
 		return errNotReached
-	}
-	return nil
-}
-
-// optionalNumber is a number of either sign, which stays nil unless it is given.
-func optionalNumber(to **float64) pflag.Value {
-	return value[*float64]{to, "X", func(word string) (*float64, error) {
-		x, err := text.Number(word)
-		return &x, err
-	}}
-}
-
-// temperatures is a list of numbers above zero.
-type temperatures struct{ to *[]float64 }
-
-func (temperatures) Type() string   { return "T1,T2,…" }
-func (temperatures) String() string { return "" }
-
-func (t temperatures) Set(list string) error {
-	*t.to = nil
-	for word := range strings.SplitSeq(list, ",") {
-		x, err := text.Number(strings.TrimSpace(word))
-		if err != nil || !(x > 0) {
-			return errors.New("it must be temperatures above 0, such as 2,0.5,0.1")
-		}
-		*t.to = append(*t.to, x)
 	}
 	return nil
 }

@@ -59,9 +59,6 @@ type batch struct {
 // open checks the output, which is not to replace any of the other inputs, and reads the table.
 func (f *casesFlags) open(running runFlags, output *outputFlags, others ...string) (*batch, error) {
 	cmd := output.cmd
-	if f.path == "-" && slices.Contains(others, "-") {
-		return nil, usagef("only one file can come from standard input")
-	}
 	if !cmd.Flags().Changed("format") {
 		output.format = render.CSV
 	}
@@ -92,9 +89,7 @@ func (b *batch) bind(evidence *evidenceFlags, name string) (*model.Model, *cases
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, warning := range rows.Warnings {
-		say(b.output.cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(b.output.cmd, rows.Warnings...)
 	return m, rows, nil
 }
 

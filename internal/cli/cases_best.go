@@ -12,11 +12,7 @@ import (
 )
 
 func (c *bestCommand) runCases(name string) error {
-	b, err := c.cases.open(c.running, &c.output, append([]string{name}, c.evidence.files...)...)
-	if err != nil {
-		return err
-	}
-	m, rows, err := b.bind(&c.evidence, name)
+	b, m, rows, err := c.openCases(name)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ Each NET is a number, or NAME=NUMBER.`,
 		RunE:              c.run,
 	}
 	cmd.Flags().SortFlags = false
-	cmd.Flags().Var(positive(&c.report.Temperature), "temperature", "above 1 makes the outputs more even, below 1 favours the largest")
+	cmd.Flags().Var(positive(&c.report.Temperature), "temperature", "above 1 flattens the outputs, below 1 sharpens them")
 	cmd.Flags().BoolVar(&c.report.Trace, "trace", false, "write every cycle's activations, in JSON or CSV")
 	c.output.add(cmd, render.Table)
 	c.plot.add(cmd, "the time course")

@@ -67,23 +67,42 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	return code
 }
 
+func init() { cobra.EnableCommandSorting = false } // The help lists the most used first.
+
 func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "settle",
 		Short: "Bayesian inference by stochastic neural networks",
 		Long: `Settle turns a probabilistic model into the neural network that does Bayesian
-inference on it, and runs that network until its answer can be trusted.`,
+inference on it, and runs that network until its answer can be trusted.
+To watch it do so in a browser, run "settle serve".`,
 		Example: `  settle examples
   settle infer asia -e xray=yes -e dysp=yes
-  settle compile holmes`,
+  settle read 'WOR[KR]'
+  settle serve  # runs until stopped`,
 		Version:       settle.Version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate(versionLine() + "\n")
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(newInfer(), newSample(), newBest(), newRead(), newActivate(), newCircuit(), newLearn(), newScore(), newPredict(), newAudit(), newFit(), newReproduce(), newServe(), newCompile(), newStep(), newConvert(), newExamples(), newVersion())
+	addGroup(root, "Ask a model:", newInfer(), newBest(), newSample(), newRead())
+	addGroup(root, "Look inside a network:", newServe(), newCompile(), newStep(), newActivate(), newCircuit())
+	addGroup(root, "Learn from tables:", newLearn(), newScore(), newPredict())
+	addGroup(root, "Compare with the ideal, and with people:", newAudit(), newFit(), newReproduce())
+	addGroup(root, "Files and help:", newExamples(), newConvert(), newVersion())
+	root.SetHelpCommandGroupID("Files and help:")
+	root.SetCompletionCommandGroupID("Files and help:")
 	return root
+}
+
+// addGroup adds commands that the help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+	}
+	root.AddCommand(commands...)
 }
 
 // addCobraCommands adds help and completion, which on their own answer an unknown
@@ -107,4 +126,11 @@ func addCobraCommands(root *cobra.Command) {
 // say writes a message to standard error, where a failure has nowhere to be reported.
 func say(stderr io.Writer, format string, args ...any) {
 	_, _ = fmt.Fprintln(stderr, render.SafeLines(fmt.Sprintf(format, args...)))
+}
+
+// warn tells the user what even --quiet does not hide.
+func warn(cmd *cobra.Command, warnings ...string) {
+	for _, warning := range warnings {
+		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
+	}
 }

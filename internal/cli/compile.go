@@ -40,7 +40,7 @@ Well-formed states keep their odds, and --ill-formed bounds the rest.
 	cmd.Flag("output").Usage = "save the network as `FILE`.json"
 	binary.illFormed = network.DefaultIllFormed
 	cmd.Flags().BoolVar(&binary.on, "binary", false, "make a strict Boltzmann machine")
-	cmd.Flags().Var(positive(&binary.illFormed), "ill-formed", "with --binary, the most probability that ill-formed states may have")
+	cmd.Flags().Var(probability(&binary.illFormed), "ill-formed", "with --binary, the most probability that ill-formed states may have")
 	return cmd
 }
 

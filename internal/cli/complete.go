@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"settle.example/settle/format"
+	"settle.example/settle/internal/examples"
 	"settle.example/settle/internal/render"
 	"settle.example/settle/model"
 )
@@ -24,7 +25,7 @@ func matching(words []string, typed string) []string {
 func completeExample(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var names []string
 	if len(args) == 0 {
-		names = exampleNames()
+		names = examples.Names(examples.List())
 	}
 	return matching(names, typed), cobra.ShellCompDirectiveNoFileComp
 }

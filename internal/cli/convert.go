@@ -62,8 +62,6 @@ func convert(cmd *cobra.Command, in, out string) error {
 	if err := storeEvidence(); err != nil {
 		return err
 	}
-	for _, warning := range warnings {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(cmd, warnings...)
 	return nil
 }

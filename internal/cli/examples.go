@@ -42,7 +42,7 @@ of "settle read", are listed too, and print as CSV.`,
 
 func printExample(name string, output *outputFlags) error {
 	all := allExamples()
-	names := namesOf(all)
+	names := examples.Names(all)
 	i, hint := fault.Find(name, names)
 	if i < 0 {
 		return fault.New("there is no example called %q", name).WithHint("%s", hint)
@@ -76,16 +76,6 @@ func allExamples() []examples.Example {
 		responses[i].Summary = "For fit: " + responses[i].Summary
 	}
 	return slices.Concat(examples.List(), learning, responses, reading)
-}
-
-func exampleNames() []string { return namesOf(examples.List()) }
-
-func namesOf(list []examples.Example) []string {
-	var names []string
-	for _, example := range list {
-		names = append(names, example.Name)
-	}
-	return names
 }
 
 // catalogue reports the examples.

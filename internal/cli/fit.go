@@ -53,7 +53,7 @@ A row is one trial, unless --count or --trials names a column that says how many
 	}
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
-	flags.StringArrayVar(&o.Factors, "factors", nil, "the columns that hold each cue's level, as `COL,…`")
+	flags.StringArrayVar(&o.Factors, "factors", nil, "the columns that hold each cue's level, as `COLUMN,…`")
 	flags.BoolVar(&c.pairs, "pairs", false, "each cell counts choices of its row over its column")
 	flags.StringVar(&c.world, "world", "", "the `MODEL` whose variables the columns name; an empty cell is unobserved")
 	flags.BoolVar(&c.words, "words", false, "the table has a stimulus and a response, and may have position, target and foil")
@@ -62,11 +62,11 @@ A row is one trial, unless --count or --trials names a column that says how many
 	flags.StringVar(&o.Trials, "trials", "", "the `COLUMN` that counts a row's trials")
 	flags.StringVar(&o.Absent, "absent", "", "the `TOKEN` in a factor's column where that cue was not given")
 	flags.StringVar(&o.By, "by", "", "fit each participant in this `COLUMN` apart (default: pooled)")
-	addChoices(cmd, &o.Models, "model", "a rule to fit; repeatable (default: all that the design can tell apart)",
+	addChoices(cmd, &o.Models, "model", "the rules to fit (default: all that the design can tell apart)",
 		fit.FLMP, fit.Weighted, fit.Additive, fit.Single, fit.Saturated)
 	flags.BoolVar(&o.Lapse, "lapse", false, "also fit the share of trials that are blind guesses")
 	flags.StringVar(&c.ask, "ask", "", "with --world, the `VAR` whose states are the responses (default: named as --response)")
-	flags.StringVar(&c.stimulus, "stimulus-column", "", "with --words, the `NAME` of the column of stimuli (default: stimulus, or else word)")
+	flags.StringVar(&c.stimulus, "stimulus-column", "", "with --words, the `COLUMN` of stimuli (default: stimulus, or else word)")
 	flags.Var(chance(&c.nonwords), "nonwords", "with --words, the prior chance that a string is no word (default 0)")
 	c.script.add(cmd)
 	c.table.tableFlags.add(cmd)
@@ -82,7 +82,7 @@ func addChoices[T ~string](cmd *cobra.Command, to *[]T, name, usage string, choi
 	addChoice(cmd, &one, name, usage, choices...)
 	flag := cmd.Flag(name)
 	single := flag.Value
-	flag.Value = value[string]{new(string), "NAME", func(text string) (string, error) {
+	flag.Value = value[string]{new(string), "NAME,…", func(text string) (string, error) {
 		for word := range strings.SplitSeq(text, ",") {
 			if err := single.Set(strings.TrimSpace(word)); err != nil {
 				return "", err
@@ -158,9 +158,6 @@ func (c *fitCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	used := append(c.script.files(), args[0], c.world)
-	if first := slices.Index(used, "-"); first >= 0 && slices.Contains(used[first+1:], "-") {
-		return usagef("only one file can come from standard input")
-	}
 	if err := c.output.prepare(used...); err != nil {
 		return err
 	}
@@ -231,7 +228,7 @@ func (c *fitCommand) prepare(cmd *cobra.Command, kind string, t *table.Table, re
 }
 
 func (c *fitCommand) conclude(cmd *cobra.Command, report render.Fits) error {
-	warn(cmd, report.Warnings)
+	warn(cmd, report.Warnings...)
 	if err := c.output.write(report); err != nil {
 		return err
 	}

@@ -12,12 +12,8 @@ import (
 )
 
 type inferCommand struct {
-	options  settle.InferOptions
-	evidence evidenceFlags
-	cases    casesFlags
-	running  runFlags
-	output   outputFlags
-	plot     plotFlag
+	questionFlags
+	options settle.InferOptions
 }
 
 func newInfer() *cobra.Command {
@@ -65,10 +61,7 @@ func (c *inferCommand) run(cmd *cobra.Command, name string) error {
 		return c.runCases(cmd, name)
 	}
 	status := newProgress(cmd.ErrOrStderr(), c.output.quiet)
-	if err := c.prepare(cmd, name); err != nil {
-		return err
-	}
-	m, inputs, err := c.evidence.open(cmd, name)
+	m, inputs, err := c.open(cmd, name, c.options.Method)
 	if err != nil {
 		return err
 	}
@@ -102,17 +95,6 @@ func (c *inferCommand) run(cmd *cobra.Command, name string) error {
 		}
 	}
 	return c.output.conclude(result, took)
-}
-
-func (c *inferCommand) prepare(cmd *cobra.Command, name string) error {
-	if c.plot.wanted() && c.options.Method == settle.Exact {
-		return usagef("--plot draws the network's run, which --method exact leaves out")
-	}
-	inputs := append([]string{name}, c.evidence.files...)
-	if err := c.output.prepare(inputs...); err != nil {
-		return err
-	}
-	return c.plot.prepare(cmd, append(inputs, c.output.path)...)
 }
 
 // conclude makes sure that the user hears the verdict, and returns the command's outcome.

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"io"
 	"time"
 
@@ -88,8 +86,8 @@ func newLearnRule(rule learn.Rule) *cobra.Command {
 
 // prepare checks every destination. The network may replace the one that it continues.
 func (c *learnCommand) prepare(cmd *cobra.Command, name string) (err error) {
-	if name == "-" && c.training.from == "-" {
-		return usagef("only one file can come from standard input")
+	if err := oneFromStdin(name, c.training.from); err != nil {
+		return err
 	}
 	c.results = &destination{name: "standard output", stream: cmd.OutOrStdout()}
 	if c.path != "" {
@@ -133,9 +131,9 @@ func (c *learnCommand) run(cmd *cobra.Command, name string) error {
 			report.NotesShown = len(r.Notes)
 		}
 		warned = len(r.Warnings)
-		warn(cmd, r.Warnings)
+		warn(cmd, r.Warnings...)
 		if c.net == nil {
-			warn(cmd, []string{"without -o, the network will not be saved"})
+			warn(cmd, "without -o, the network will not be saved")
 		}
 	}
 	o.Progress = status.epochs()
@@ -155,7 +153,7 @@ func (c *learnCommand) run(cmd *cobra.Command, name string) error {
 	}
 	report.Report, report.Saved = result, c.path
 	report.Run.Inputs = append([]settle.Input{input}, inputs...)
-	warn(cmd, result.Warnings[warned:])
+	warn(cmd, result.Warnings[warned:]...)
 	return c.conclude(cmd, net, report, status.start)
 }
 
@@ -181,32 +179,11 @@ func (c *learnCommand) conclude(cmd *cobra.Command, net *learn.Network, report r
 		say(cmd.ErrOrStderr(), "%s", report.Effort())
 	}
 	if report.Interrupted {
-		warn(cmd, []string{"training was cut short; --from continues from a saved network"})
+		warn(cmd, "training was cut short; --from continues from a saved network")
 		return errNotReached
 	}
 	if !c.quiet {
 		say(cmd.ErrOrStderr(), "Took %v.", took.Round(time.Millisecond))
 	}
 	return nil
-}
-
-// limited returns a context that ends on Ctrl-C, or at the timeout.
-func (f *runFlags) limited(cmd *cobra.Command) (context.Context, context.CancelFunc) {
-	ctx, stop := interruptible(cmd.Context())
-	if f.timeout <= 0 {
-		return ctx, stop
-	}
-	ctx, cancel := context.WithTimeout(ctx, f.timeout)
-	return ctx, func() { cancel(); stop() }
-}
-
-// cutShort puts the end of a [runFlags.limited] context in the user's words, and passes other errors on.
-func cutShort(err error) error {
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New("time ran out before there was a result").WithHint("raise --timeout, or lift it with --timeout 0")
-	case errors.Is(err, context.Canceled):
-		return errors.New("interrupted before there was a result")
-	}
-	return err
 }

@@ -30,15 +30,15 @@ type trainingFlags struct {
 
 func (f *trainingFlags) add(cmd *cobra.Command, settings []learn.Setting) {
 	flags, o := cmd.Flags(), &f.options
-	flags.StringArrayVar(&o.Outputs, "outputs", nil, "model these `COLUMNS`, separated by commas (default: all but the inputs)")
-	flags.StringArrayVar(&o.Inputs, "inputs", nil, "take these `COLUMNS` as given (default: all but the outputs)")
+	flags.StringArrayVar(&o.Outputs, "outputs", nil, "the columns to model, as `COLUMN,…` (default: all but the inputs)")
+	flags.StringArrayVar(&o.Inputs, "inputs", nil, "the columns that are given, as `COLUMN,…` (default: all but the outputs)")
 	flags.StringVar(&o.Weight, "weight", "", "the `COLUMN` that says how much each row counts")
 	flags.StringArrayVar(&f.types, "type", nil, "set `COLUMNS=TYPE`, or just TYPE for all others: "+strings.Join(columnTypes, ", ")+"; repeatable")
-	flags.Var(value[string]{&f.hidden, "N[,N]", func(text string) (_ string, err error) {
+	flags.Var(value[string]{&f.hidden, "N,…", func(text string) (_ string, err error) {
 		o.Hidden, err = layerSizes(text)
 		return text, err
-	}}, "hidden", "units in each hidden layer, or 0 for none (default: by the table)")
-	flags.Var(count(&o.Epochs), "epochs", "train for exactly this long (default: by the table, stopping early if that helps)")
+	}}, "hidden", "units in each hidden layer, or 0 for none (default: the rule's choice)")
+	flags.Var(count(&o.Epochs), "epochs", "train for exactly this long (default: the rule's choice, stopping early if that helps)")
 	flags.Var(value[float64]{&o.Test, "FRACTION", fraction}, "test", "keep this share of the rows out of training, and report on them")
 	flags.StringVar(&f.from, "from", "", "continue training the network in `NET.json`")
 

@@ -51,6 +51,6 @@ func (f *gridFlag) prepare(t *table.Table, o learn.Options, plotted bool) error 
 // check warns if a grid was asked for and cannot be drawn.
 func (f *gridFlag) check(cmd *cobra.Command, net *learn.Network) {
 	if f.text != "" && !slices.ContainsFunc(net.Layers(), func(l learn.Layer) bool { return f.layout.Shows(rule.Layer(l)) }) {
-		warn(cmd, []string{"--grid drew no images: they need hidden units, and columns that are binary, or numbers that are not binned"})
+		warn(cmd, "--grid drew no images: they need hidden units, and columns that are binary, or numbers that are not binned")
 	}
 }

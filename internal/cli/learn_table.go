@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"settle.example/settle"
+	"settle.example/settle/internal/examples"
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/table"
@@ -21,7 +22,7 @@ built-in table: see "settle examples".`
 type dataFlags struct{ tableFlags }
 
 func (f *dataFlags) add(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.options.NoHeader, "no-header", false, "the table's first row is data; columns are column1, column2 and so on")
+	cmd.Flags().BoolVar(&f.options.NoHeader, "no-header", false, "the table's first row is data, and no header; columns are column1, column2 and so on")
 	f.tableFlags.add(cmd)
 }
 
@@ -32,7 +33,7 @@ func (f *dataFlags) open(cmd *cobra.Command, name string) (*table.Table, settle.
 	if name == "-" || !absent && (err != nil || !info.IsDir()) {
 		return f.tableFlags.open(cmd, name)
 	}
-	names := namesOf(append(tables.List(), tables.Responses()...))
+	names := examples.Names(append(tables.List(), tables.Responses()...))
 	i, hint := fault.Find(name, names)
 	switch {
 	case i < 0 && absent && extension(name) == "":
@@ -50,37 +51,12 @@ func (f *dataFlags) open(cmd *cobra.Command, name string) (*table.Table, settle.
 	return t, settle.Input{Name: names[i], SHA256: t.SHA256}, nil
 }
 
-// arguments checks that a command got one argument for each of the things wanted.
-func arguments(wanted ...string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		switch {
-		case len(args) < len(wanted):
-			return fault.New("name %s", wanted[len(args)])
-		case len(args) > len(wanted):
-			return fault.New("did not expect %s", fault.List(args[len(wanted):])).
-				WithHint("a list of columns takes commas and no spaces, and a name with spaces needs quotes")
-		}
-		return nil
-	}
-}
-
-const (
-	aTable   = `a table: a file, or one of those that "settle examples" lists`
-	aNetwork = `a network that "settle learn" saved`
-)
-
 // completeTable offers the built-in tables as the argument at a place, and files otherwise.
 func completeTable(place int) cobra.CompletionFunc {
 	return func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if len(args) != place {
 			return nil, cobra.ShellCompDirectiveDefault
 		}
-		return matching(namesOf(append(tables.List(), tables.Responses()...)), typed), cobra.ShellCompDirectiveDefault
-	}
-}
-
-func warn(cmd *cobra.Command, warnings []string) {
-	for _, warning := range warnings {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
+		return matching(examples.Names(append(tables.List(), tables.Responses()...)), typed), cobra.ShellCompDirectiveDefault
 	}
 }

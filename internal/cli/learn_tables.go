@@ -73,11 +73,11 @@ func priorWeight(text string) (float64, error) {
 
 // prepare checks every destination. The old model is not one: it could not be had again.
 func (c *refitCommand) prepare(cmd *cobra.Command, name string) (err error) {
-	switch {
-	case c.from == "":
+	if c.from == "" {
 		return usagef("name the Bayesian network to refit, as in: --from asia.bif")
-	case name == "-" && c.from == "-":
-		return usagef("only one file can come from standard input")
+	}
+	if err := oneFromStdin(name, c.from); err != nil {
+		return err
 	}
 	c.results = &destination{name: "standard output", stream: cmd.OutOrStdout()}
 	if c.path != "" {
@@ -100,7 +100,7 @@ func (c *refitCommand) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	if c.model == nil {
-		warn(cmd, []string{"without -o, the model will not be saved"})
+		warn(cmd, "without -o, the model will not be saved")
 	} else if _, err := format.Write(io.Discard, old, c.path); err != nil {
 		return err // Better now than after the work.
 	}
@@ -115,7 +115,7 @@ func (c *refitCommand) run(cmd *cobra.Command, name string) error {
 	m, result, err := learn.Tables(ctx, old, t, o)
 	status.clear()
 	if err == nil {
-		warn(cmd, result.Warnings)
+		warn(cmd, result.Warnings...)
 		err = c.save(cmd, m)
 	}
 	stop()
@@ -136,7 +136,7 @@ func (c *refitCommand) save(cmd *cobra.Command, m *model.Model) error {
 	if err != nil {
 		return err
 	}
-	warn(cmd, warnings)
+	warn(cmd, warnings...)
 	return c.model.store(content.Bytes())
 }
 
@@ -164,7 +164,7 @@ func (c *refitCommand) conclude(cmd *cobra.Command, r render.Refit, table string
 		say(cmd.ErrOrStderr(), "%s", r.Effort())
 	}
 	if r.Interrupted {
-		warn(cmd, []string{"training was cut short; --from continues from a saved model"})
+		warn(cmd, "training was cut short; --from continues from a saved model")
 		return errNotReached
 	}
 	if !c.quiet {

@@ -37,14 +37,12 @@ func openModel(cmd *cobra.Command, name string) (*model.Model, settle.Input, err
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
-	for _, warning := range file.Warnings {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(cmd, file.Warnings...)
 	return file.Model, settle.Input{Name: name, SHA256: file.SHA256}, nil
 }
 
 func addQuery(cmd *cobra.Command, to *[]string) {
-	cmd.Flags().StringArrayVarP(to, "query", "q", nil, "report only this `VAR`; repeatable")
+	cmd.Flags().StringArrayVarP(to, "query", "q", nil, "report only these variables, as `VAR,…`; repeatable")
 	completeFlag(cmd, "query", completeVariable(""))
 }
 

@@ -39,6 +39,9 @@ func (f *outputFlags) addFormat(cmd *cobra.Command, usual string) {
 
 // prepare checks that the results can be written, and not over one of the inputs.
 func (f *outputFlags) prepare(inputs ...string) (err error) {
+	if err := oneFromStdin(inputs...); err != nil {
+		return err
+	}
 	named, chosen := extension(f.path), f.cmd.Flags().Changed("format")
 	switch {
 	case named == render.TSV || named == render.XLSX:

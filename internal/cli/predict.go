@@ -33,7 +33,7 @@ stays as it was typed. The policy says which answer to give:
 	}
 	cmd.Flags().SortFlags = false
 	addChoice(cmd, &c.options.Policy, "policy", "which answer to give", learn.Best, learn.Match, learn.Mean)
-	cmd.Flags().Var(positive(&c.options.Temperature), "temperature", "above 1 makes answers more even, below 1 favours the likeliest")
+	cmd.Flags().Var(positive(&c.options.Temperature), "temperature", "above 1 flattens the answers' distribution, below 1 sharpens it")
 	cmd.Flags().BoolVar(&c.options.Explain, "explain", false, "add the prior log odds and each observation's weight (bayes networks)")
 	cmd.Flags().BoolVar(&c.code, "code", false, "fill nothing, and add each row's hidden code")
 	c.add(cmd, render.CSV)
@@ -64,7 +64,7 @@ func (c *predictCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return cutShort(err)
 	}
-	warn(cmd, filled.Warnings)
+	warn(cmd, filled.Warnings...)
 	options, did := map[string]any{"policy": o.Policy, "temperature": o.Temperature}, "by policy "+string(o.Policy)
 	if c.code {
 		options, did = map[string]any{"code": true, "temperature": o.Temperature}, "with the hidden code"

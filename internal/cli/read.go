@@ -56,10 +56,11 @@ The parameters of ia1981, for --set, are:
 	flags.SortFlags = false
 	c.script.add(cmd)
 	addReader(cmd, o)
-	flags.Var(wholeOrAll(&o.Top), "top", "how many of each variable's states to list; 0 for all")
+	flags.Var(wholeOrAll(&o.Top), "top", "list this many of each variable's likeliest states; 0 for all")
 	addChoice(cmd, &o.Method, "method", "who answers", settle.Both, settle.Network, settle.Exact)
 	addChoice(cmd, &o.Updates, "updates", "how pools are updated", settle.Auto, settle.Pool, settle.Block, settle.Tempered, settle.MeanField)
 	addSettling(cmd, &o.Tolerance, &o.Temperature, &o.MaxBlock, &o.Chains, &o.Sweeps)
+	flags.Lookup("max-block").DefValue = "4096" // The option stays 0, which every model accepts.
 	c.experiment.add(cmd)
 	c.cases.add(cmd)
 	cmd.Flag("cases").Usage = "read each stimulus of a CSV, TSV or xlsx `TABLE`"

@@ -24,10 +24,10 @@ type experimentFlags struct {
 
 func (f *experimentFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.stimulus, "stimulus-column", "", "the `NAME` of the column of --cases to read (default: stimulus, or else word)")
+	flags.StringVar(&f.stimulus, "stimulus-column", "", "with --cases, the `COLUMN` of stimuli (default: stimulus, or else word)")
 	flags.Var(count(&f.participants), "participants", "write a row for each sampled trial of so many participants")
 	flags.Var(count(&f.trials), "trials", "how often each participant sees each item (default 1)")
-	flags.Var(positive(&f.accuracy), "calibrate", "find the exposure that gives this mean accuracy, and run at it")
+	flags.Var(probability(&f.accuracy), "calibrate", "find the exposure that gives this mean accuracy, and run at it")
 }
 
 // experiment is a run over a stimulus list.
@@ -81,9 +81,7 @@ func (c *readCommand) openExperiment(cmd *cobra.Command) (e *experiment, err err
 	if e.design, err = newDesign(e.Table, c.experiment.stimulus, c.options); err != nil {
 		return nil, err
 	}
-	for _, warning := range e.warnings {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(cmd, e.warnings...)
 	for _, s := range e.settings {
 		c.output.note("Column %q sets %s for each row.", s.Name, s.name)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ type scriptFlags struct {
 	lexicon    string
 	options    word.LexiconOptions
 	sheet      string
+	fontSheet  string
 	noHeader   bool
 	fonts      []string
 	fontColumn string
@@ -29,14 +31,15 @@ var lexiconFlagNames = []string{"word-column", "frequency-column", "frequency-sc
 func (f *scriptFlags) add(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.options
 	flags.StringVar(&f.lexicon, "lexicon", "english", "the words and their frequencies: a `TABLE`, or a built-in's name")
-	flags.StringVar(&o.Word, "word-column", "", "the `NAME` of the lexicon's column of words (default: found)")
-	flags.StringVar(&o.Frequency, "frequency-column", "", "the `NAME` of its column of frequencies (default: found)")
+	flags.StringVar(&o.Word, "word-column", "", "the lexicon's `COLUMN` of words (default: found)")
+	flags.StringVar(&o.Frequency, "frequency-column", "", "the lexicon's `COLUMN` of frequencies (default: found)")
 	addChoice(cmd, &o.Scale, "frequency-scale", "what that column holds", "count", "log10", "ln", "zipf")
 	flags.BoolVar(&o.Equal, "equal-frequencies", false, "give every word the same prior")
-	flags.BoolVar(&f.noHeader, "no-header", false, "the lexicon's first row is a word")
+	flags.BoolVar(&f.noHeader, "no-header", false, "the lexicon's first row is data, and no header")
 	flags.StringVar(&f.sheet, "lexicon-sheet", "", "the `NAME` or number of the lexicon's sheet")
 	flags.StringArrayVar(&f.fonts, "font", nil, "a `TABLE` of symbols by features, or a built-in's name; repeatable (default rumelhart-siple)")
-	flags.StringVar(&f.fontColumn, "font-column", "", "the `NAME` of a column of the lexicon that gives each word's font")
+	flags.StringVar(&f.fontSheet, "font-sheet", "", "the `NAME` or number of the font's sheet")
+	flags.StringVar(&f.fontColumn, "font-column", "", "the lexicon's `COLUMN` that gives each word's font")
 	flags.BoolVar(&f.fold, "fold", false, "read accented letters as plain ones")
 }
 
@@ -49,12 +52,16 @@ func (f *scriptFlags) open(cmd *cobra.Command, format table.Options) (*word.Read
 	o.Table.Sheet, o.Table.NoHeader = cmp.Or(f.sheet, format.Sheet), f.noHeader
 	lexicon, err := word.OpenLexicon(cmd.Context(), f.lexicon, o)
 	if err != nil {
-		return nil, err
+		return nil, withSheetFlag(err, "--lexicon-sheet")
+	}
+	fontFormat := table.Options{Encoding: format.Encoding, Sheet: f.fontSheet, AllRows: format.AllRows}
+	if !cmd.Flags().Changed("lexicon") && !cmd.Flags().Changed("cases") && cmd.Name() != "fit" { // The flags describe no other table.
+		fontFormat.Separator, fontFormat.Skip, fontFormat.Sheet = format.Separator, format.Skip, cmp.Or(f.fontSheet, format.Sheet)
 	}
 	fonts := make([]*word.Font, len(f.fonts))
 	for i, name := range f.fonts {
-		if fonts[i], err = word.OpenFont(cmd.Context(), name, table.Options{Encoding: format.Encoding}); err != nil {
-			return nil, err
+		if fonts[i], err = word.OpenFont(cmd.Context(), name, fontFormat); err != nil {
+			return nil, withSheetFlag(err, "--font-sheet")
 		}
 	}
 	options := word.ReaderOptions{Fold: f.fold}
@@ -67,10 +74,16 @@ func (f *scriptFlags) open(cmd *cobra.Command, format table.Options) (*word.Read
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range reader.Warnings() {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(cmd, reader.Warnings()...)
 	return reader, nil
+}
+
+// withSheetFlag makes a hint about sheets name the flag for this table.
+func withSheetFlag(err error, flag string) error {
+	if bad, ok := errors.AsType[*fault.Error](err); ok && strings.HasSuffix(bad.Hint, "with --sheet") {
+		bad.Hint = strings.Replace(bad.Hint, "--sheet", flag, 1)
+	}
+	return err
 }
 
 // wordFonts reads the font of each word that has one.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"os/signal"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"settle.example/settle/internal/fault"
 )
 
 // runFlags are shared by the commands that draw random numbers.
@@ -46,4 +49,25 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
+}
+
+// limited returns a context that ends on Ctrl-C, or at the timeout.
+func (f *runFlags) limited(cmd *cobra.Command) (context.Context, context.CancelFunc) {
+	ctx, stop := interruptible(cmd.Context())
+	if f.timeout <= 0 {
+		return ctx, stop
+	}
+	ctx, cancel := context.WithTimeout(ctx, f.timeout)
+	return ctx, func() { cancel(); stop() }
+}
+
+// cutShort puts the end of a [runFlags.limited] context in the user's words, and passes other errors on.
+func cutShort(err error) error {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return fault.New("time ran out before there was a result").WithHint("raise --timeout, or lift it with --timeout 0")
+	case errors.Is(err, context.Canceled):
+		return errors.New("interrupted before there was a result")
+	}
+	return err
 }

@@ -13,10 +13,8 @@ import (
 )
 
 type sampleCommand struct {
-	options  settle.SampleOptions
-	evidence evidenceFlags
-	running  runFlags
-	output   outputFlags
+	questionFlags
+	options settle.SampleOptions
 }
 
 func newSample() *cobra.Command {
@@ -57,7 +55,7 @@ Sample also draws from any network that "settle learn" saved, with -e COLUMN=VAL
 }
 
 func (c *sampleCommand) run(cmd *cobra.Command, name string) error {
-	if err := c.output.prepare(append([]string{name}, c.evidence.files...)...); err != nil {
+	if err := c.prepare(cmd, name, settle.Network); err != nil {
 		return err
 	}
 	m, inputs, err := c.evidence.open(cmd, name)

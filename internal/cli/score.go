@@ -25,9 +25,6 @@ func (f *useFlags) add(cmd *cobra.Command, format string) {
 
 // open checks the output, and reads the network and the table that args name.
 func (f *useFlags) open(cmd *cobra.Command, args []string) (*learn.Network, *table.Table, []settle.Input, error) {
-	if args[0] == "-" && args[1] == "-" {
-		return nil, nil, nil, usagef("only one file can come from standard input")
-	}
 	if err := f.output.prepare(args...); err != nil {
 		return nil, nil, nil, err
 	}
@@ -86,7 +83,7 @@ func (c *scoreCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return cutShort(err)
 	}
-	warn(cmd, score.Warnings)
+	warn(cmd, score.Warnings...)
 	if err := c.output.write(render.ScoredRun(score, c.weight, c.running.seed, render.NewRun(nil, inputs...))); err != nil {
 		return err
 	}

@@ -52,10 +52,10 @@ A state is written as the place of each variable's state, from 0.
 	flags.Var(count(&o.AnnealSweeps), "anneal-sweeps", "reach that temperature in this sweep (default: half way)")
 	flags.StringVar(&o.From, "from", "", "start in this `STATE`, such as 0110 (default: by the seed)")
 	flags.Var(countFromZero(&o.After), "after", "continue a run that reached --from in this many sweeps")
-	flags.Var(countFromZero(&o.Sweeps), "sweeps", "make this many sweeps")
+	flags.Var(countFromZero(&o.Sweeps), "sweeps", "run exactly this many sweeps")
 	flags.StringVar(&o.Unit, "unit", "", "show the net input to this `VAR` at the end, term by term")
 	completeFlag(cmd, "unit", completeVariable(""))
-	flags.Var(count(&o.Top), "top", "compare this many of the likeliest states")
+	flags.Var(count(&o.Top), "top", "list this many of the likeliest states")
 	flags.BoolVar(&o.NoExact, "no-exact", false, "leave out the comparison with Eq 17")
 	c.running.add(cmd, 0)
 	flags.Lookup("threads").Hidden = true // One chain takes one.

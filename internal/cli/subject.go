@@ -48,7 +48,7 @@ func (f *useFlags) openSubject(cmd *cobra.Command, args []string) (subject, *tab
 	if err := f.output.prepare(args...); err != nil {
 		return nil, nil, nil, err
 	}
-	warn(cmd, file.Warnings)
+	warn(cmd, file.Warnings...)
 	t, input, err := f.table.open(cmd, args[1])
 	return bayesian{file.Model}, t, []settle.Input{{Name: args[0], SHA256: file.SHA256}, input}, err
 }

@@ -14,7 +14,7 @@ import (
 // tableFlags settle what a table's file leaves open.
 type tableFlags struct{ options table.Options }
 
-var tableFlagNames = []string{"separator", "decimal", "encoding", "sheet", "skip", "missing"}
+var tableFlagNames = []string{"separator", "decimal", "encoding", "sheet", "skip", "missing", "all-rows"}
 
 // add declares the flags of every command that reads a table.
 func (f *tableFlags) add(cmd *cobra.Command) {
@@ -27,6 +27,7 @@ func (f *tableFlags) add(cmd *cobra.Command) {
 	flags.StringVar(&o.Sheet, "sheet", "", "the `NAME` or number of the workbook's sheet")
 	flags.Var(count(&o.Skip), "skip", "lines above the table's header (default: found)")
 	flags.StringArrayVar(&o.Missing, "missing", nil, "the `TOKEN` for a missing value, in place of NA and the like; repeatable")
+	flags.BoolVar(&o.AllRows, "all-rows", false, "rows that look like totals or units are data too")
 }
 
 // character reads one character or its name. If allowed is not empty, it must be among those.
@@ -53,8 +54,6 @@ func (f *tableFlags) open(cmd *cobra.Command, path string) (*table.Table, settle
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
-	for _, warning := range t.Warnings {
-		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
-	}
+	warn(cmd, t.Warnings...)
 	return t, settle.Input{Name: path, SHA256: t.SHA256}, nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/format/text"
 )
 
 // value is a flag with a parser of its own. Those of pflag read 010 as eight, and
@@ -38,14 +39,19 @@ func (v value[T]) String() string {
 }
 
 // positive is a number above zero.
-func positive(to *float64) pflag.Value {
-	return value[float64]{to, "X", func(text string) (float64, error) {
-		x, err := strconv.ParseFloat(text, 64)
-		if err != nil || !(x > 0) {
-			return 0, errors.New("it must be a number above 0, such as 0.5")
-		}
-		return x, nil
-	}}
+func positive(to *float64) pflag.Value { return value[float64]{to, "X", parsePositive} }
+
+func parsePositive(text string) (float64, error) {
+	x, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(x > 0) {
+		return 0, errors.New("it must be a number above 0, such as 0.5")
+	}
+	return x, nil
+}
+
+// probability is a number above zero that the library checks as a probability.
+func probability(to *float64) pflag.Value {
+	return value[float64]{to, "P", parsePositive}
 }
 
 // count is a whole number above zero, which may be written as 1e6.
@@ -127,4 +133,30 @@ func suggestFlag(cmd *cobra.Command, err error) error {
 		return fault.New("%v", err).WithHint("did you mean --%s?", near)
 	}
 	return err
+}
+
+// optionalNumber is a number of either sign, which stays nil unless it is given.
+func optionalNumber(to **float64) pflag.Value {
+	return value[*float64]{to, "X", func(word string) (*float64, error) {
+		x, err := text.Number(word)
+		return &x, err
+	}}
+}
+
+// temperatures is a list of numbers above zero.
+type temperatures struct{ to *[]float64 }
+
+func (temperatures) Type() string   { return "X,…" }
+func (temperatures) String() string { return "" }
+
+func (t temperatures) Set(list string) error {
+	*t.to = nil
+	for word := range strings.SplitSeq(list, ",") {
+		x, err := text.Number(strings.TrimSpace(word))
+		if err != nil || !(x > 0) {
+			return errors.New("it must be temperatures above 0, such as 2,0.5,0.1")
+		}
+		*t.to = append(*t.to, x)
+	}
+	return nil
 }

@@ -3,7 +3,7 @@ paths:
     post:
       operationId: audit
       summary: Measure how far a subject is from the ideal observer, and why, as `settle audit` does
-      description: A run that is stopped while only its curves remain gives its steps, and sets `unfinished`.
+      description: A run that is stopped while only its curves remain gives its steps, and sets `interrupted`.
       parameters: [{$ref: "#/components/parameters/Format"}]
       requestBody:
         required: true
@@ -124,6 +124,6 @@ components:
             properties: {low: {type: number}, high: {type: number}, belief: {type: number}, truth: {type: number}, share: {type: number}}
         learning_curve: {$ref: "#/components/schemas/AuditCurve"}
         speed_curve: {$ref: "#/components/schemas/AuditCurve"}
-        unfinished: {type: boolean}
+        interrupted: {type: boolean}
         notes: {$ref: "#/components/schemas/Names"}
         run: {$ref: "#/components/schemas/Run"}

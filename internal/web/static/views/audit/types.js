@@ -21,7 +21,7 @@
  * @property {Bin[]} calibration
  * @property {Point[]} [learning_curve]
  * @property {Point[]} [speed_curve]
- * @property {boolean} [unfinished]
+ * @property {boolean} [interrupted]
  * @property {string[]} [notes]
  * @property {{options: {examples?: number, sweeps?: number, maximize?: boolean}}} run
  */

@@ -32,7 +32,7 @@ function Status({ run }) {
     : run.busy ? ["busy", "Tracing"]
     : run.halted ? ["bad", "Stopped"]
     : !run.steps.result ? ["bad", "No result"]
-    : run.curves.error || run.curves.result?.unfinished ? ["bad", "Unfinished"]
+    : run.curves.error || run.curves.result?.interrupted ? ["bad", "Unfinished"]
     : ["good", "Audited"];
   return html`<div class="end">
     <${Badge} tone=${tone}>${words}<//>
