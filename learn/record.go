@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/learn/rule"
@@ -32,8 +33,8 @@ func (tr *training) record(t *table.Table, config rule.Config, planned int) sett
 	} else {
 		options["planned_epochs"] = planned
 	}
-	if hidden, ok := config.Used["hidden"]; ok {
-		options["hidden"] = hidden
+	if hidden, ok := config.Used["hidden"].([]int); ok {
+		options["hidden"] = slices.Clone(hidden)
 	} else if config.Hidden != nil {
 		options["hidden"] = config.Hidden
 	}

@@ -58,6 +58,8 @@ func newTrainer(n *network, rows *data.Rows, config rule.Config) *trainer {
 		t.errors = append(t.errors, make([]float32, batch*y.width))
 	}
 	t.rate = cmp.Or(config.Numbers["rate"], 0.02*math.Sqrt(16/float64(widest)))
+	config.Record("hidden", n.hidden())
+	config.Record("rate", t.rate)
 	return t
 }
 

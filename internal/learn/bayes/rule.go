@@ -48,6 +48,7 @@ func start(ctx context.Context, rows *data.Rows, from rule.Network, config rule.
 	if smoothing, ok := config.Numbers["smoothing"]; ok {
 		n.Smoothing = smoothing
 	}
+	config.Record("smoothing", n.Smoothing)
 	total := n.count(rows)
 	if err := n.derive(); err != nil {
 		return nil, err
@@ -75,6 +76,7 @@ func starting(rows *data.Rows, from rule.Network, config rule.Config) (*network,
 		if !chosen {
 			bins = min(10, max(2, math.Round(math.Cbrt(float64(rows.Len())))))
 		}
+		config.Record("bins", bins)
 		n.cut(rows, int(bins), config)
 	case !ok:
 		return nil, fault.New("the network to continue from is not a bayes network")

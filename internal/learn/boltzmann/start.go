@@ -53,6 +53,7 @@ func startEdges(rows *data.Rows, config rule.Config) [][]float64 {
 		if c.Type.Discrete() {
 			continue
 		}
+		config.Record("bins", bins)
 		low, high := c.Min, c.Max
 		if low == high {
 			margin := max(0.5, math.Abs(low)*1e-6)
@@ -89,6 +90,7 @@ func (m *Machine) startWiring(examples *batches, config rule.Config, procedure s
 	if config.Hidden == nil {
 		sizes = append(sizes, m.startHidden(examples, procedure))
 	}
+	config.Record("hidden", slices.Clone(sizes[1:]))
 	sizes = slices.DeleteFunc(sizes, func(size int) bool { return size == 0 })
 	full, weights := config.Choices["wiring"] == "full" || len(sizes) == 1, 0.0
 	for from := range sizes {

@@ -60,6 +60,10 @@ func newTrainer(m *Machine, examples *batches, config rule.Config, procedure str
 	if _, given := config.Numbers["rate"]; continued && !given {
 		t.rate /= 4 // Full steps would undo what the falling ones refined.
 	}
+	config.Record("rate", t.rate)
+	config.Record("decay", t.decay)
+	config.Record("batch", t.batch)
+	config.Record("sweeps", t.sweeps)
 	if t.free == trainPersistent {
 		t.startChains()
 	}

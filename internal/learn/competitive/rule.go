@@ -54,6 +54,10 @@ func start(ctx context.Context, rows *data.Rows, from rule.Network, config rule.
 	if rate, ok := config.Numbers["rate"]; ok {
 		n.Rate = rate
 	}
+	config.Record("hidden", n.Hidden)
+	config.Record("pools", n.FirstPools)
+	config.Record("winner", n.Winner)
+	config.Record("rate", n.Rate)
 	if err := n.checkRows(rows); err != nil {
 		return nil, err
 	}

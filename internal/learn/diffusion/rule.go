@@ -51,7 +51,9 @@ func start(_ context.Context, rows *data.Rows, from rule.Network, config rule.Co
 		if x, ok := config.Numbers[name]; ok {
 			*field = x
 		}
+		config.Record(name, *field)
 	}
+	config.Record("hidden", []int{n.units - n.visible})
 	if err := n.check(); err != nil {
 		return nil, err
 	}

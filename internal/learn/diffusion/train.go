@@ -49,6 +49,7 @@ func newTrainer(n *network, rows *data.Rows, continued bool, config rule.Config)
 			t.rate /= 4
 		}
 	}
+	config.Record("rate", t.rate)
 	return t, nil
 }
 

@@ -124,6 +124,7 @@ func number(config rule.Config, name string, usual float64) float64 {
 	if x, ok := config.Numbers[name]; ok {
 		return x
 	}
+	config.Record(name, usual)
 	return usual
 }
 

@@ -52,6 +52,8 @@ func newTrainer(n *network, rows *data.Rows, config rule.Config, rate, hold floa
 		rate: number(config, "rate", rate), hold: number(config, "hold-prior", hold),
 	}
 	t.random = simd.NewRand(config.Seed, forTraining)
+	config.Record("hidden", n.hidden)
+	config.Record("signs", map[bool]string{true: "positive", false: "any"}[n.positive])
 	return t
 }
 

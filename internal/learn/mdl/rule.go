@@ -76,6 +76,14 @@ func start(_ context.Context, rows *data.Rows, from rule.Network, config rule.Co
 	if n.Prior == plain && config.Warn != nil {
 		config.Warn("the plain encoder has no prior: its score and costs are for on-or-off codes that are all equally likely, which it was not trained for")
 	}
+	config.Record("hidden", []int{n.Hidden})
+	config.Record("prior", n.Prior)
+	switch n.Prior {
+	case sparse:
+		config.Record("sparsity", n.Sparsity)
+	case pooled:
+		config.Record("pools", n.Pools)
+	}
 	return newTrainer(n, rows, from != nil, config)
 }
 

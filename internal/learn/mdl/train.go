@@ -59,6 +59,7 @@ func newTrainer(n *network, rows *data.Rows, continued bool, config rule.Config)
 		t.roughShare = roughShare
 	}
 	t.rate = cmp.Or(config.Numbers["rate"], t.rate)
+	config.Record("rate", t.rate)
 	return t, nil
 }
 
