@@ -48,7 +48,7 @@ func (q *question) newLearner(o *Options) (*learner, error) {
 		o.Hidden = []int{mdlHidden}
 	}
 	quiet := func(string, ...any) {}
-	l := &learner{rule: r, examples: o.Examples, config: rule.Config{Epochs: o.Epochs, Threads: 1, Note: quiet, Warn: quiet}}
+	l := &learner{rule: r, examples: o.Examples, config: rule.Config{Epochs: o.Epochs, Threads: 1, Note: quiet, Warn: quiet, Unread: true}}
 	if len(o.Hidden) > 0 {
 		l.config.Hidden = o.Hidden
 	}

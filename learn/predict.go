@@ -81,8 +81,9 @@ func (n *Network) Predict(ctx context.Context, t *table.Table, options PredictOp
 		return nil, err
 	}
 	p := &Predictions{rows: t.Len(), Warnings: append(warnings, answers.Warnings...)}
+	places := placesOf(r.columns)
 	for i, source := range t.Columns {
-		if column := slices.Index(r.columns, source); column >= 0 && (!options.AsTyped || !canPass(source, r.rows, column)) {
+		if column, ok := places[source]; ok && (!options.AsTyped || !canPass(source, r.rows, column)) {
 			p.add(r.names[i], filled(answers.Filled, column))
 		} else {
 			p.add(r.names[i], func(row int) any { return source.Text(row) })
@@ -241,4 +242,13 @@ func (p *Predictions) addDoubts(answers *rule.Predictions) {
 			add(c.Name+" error", func(row int) any { return errors[row] })
 		}
 	}
+}
+
+// placesOf returns where each item first stands in a list.
+func placesOf[T comparable](items []T) map[T]int {
+	places := make(map[T]int, len(items))
+	for i, item := range slices.Backward(items) {
+		places[item] = i
+	}
+	return places
 }

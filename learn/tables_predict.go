@@ -3,7 +3,6 @@ package learn
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/cases/bind"
@@ -60,10 +59,11 @@ func PredictModel(ctx context.Context, m *model.Model, t *table.Table, options P
 	}
 
 	p := &Predictions{rows: t.Len(), Warnings: evidence.Warnings}
+	places := placesOf(names)
 	for _, source := range t.Columns {
-		column := slices.Index(names, source.Name)
+		column, ok := places[source.Name]
 		p.add(source.Name, func(row int) any {
-			if column < 0 {
+			if !ok {
 				return source.Text(row)
 			}
 			return cmp.Or(answers[row][column], source.Text(row))

@@ -74,8 +74,9 @@ func observe(m *model.Model, t *table.Table, weight string) (*observations, erro
 		names = append(names, column.Name)
 	}
 	var unused []string
+	used := placesOf(names)
 	for _, c := range t.Columns {
-		if !slices.Contains(names, c.Name) {
+		if _, ok := used[c.Name]; !ok {
 			unused = append(unused, c.Name)
 		}
 	}

@@ -160,10 +160,11 @@ func (tr *training) keepColumns() error {
 		tr.report.Columns[i].Reason = "as in the earlier network"
 	}
 	const hint = "a network keeps its columns: drop --outputs, --inputs and --type, or else --from"
+	indexOf := fault.Indexer(schema.Names())
 	for role, names := range [][]string{o.Outputs, o.Inputs} {
 		named := make([]bool, len(schema))
 		for _, name := range names {
-			i, _ := fault.Find(name, schema.Names())
+			i := indexOf(name)
 			if i < 0 {
 				return fault.New("the earlier network has no column %q", name).WithHint(hint)
 			}
@@ -176,7 +177,7 @@ func (tr *training) keepColumns() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Types)) {
-		i, _ := fault.Find(name, schema.Names())
+		i := indexOf(name)
 		if asked := data.Type(o.Types[name]); i >= 0 && asked != schema[i].Type && (asked != data.Categorical || schema[i].Type != data.Binary) {
 			return fault.New("column %q is %s in the earlier network", name, schema[i].Type).WithHint(hint)
 		}

@@ -29,6 +29,24 @@ func Index(labels []string, wanted string) int {
 	return -1
 }
 
+// Indexer returns Index for many look-ups among the same labels. Each takes constant time.
+func Indexer(labels []string) func(wanted string) int {
+	places := make(map[string]int, len(labels))
+	for i, label := range labels {
+		key := Fold(label)
+		if _, twice := places[key]; twice {
+			i = -1
+		}
+		places[key] = i
+	}
+	return func(wanted string) int {
+		if i, ok := places[Fold(wanted)]; ok {
+			return i
+		}
+		return -1
+	}
+}
+
 // Merge returns, for each of a column's distinct labels, the place of its commonest spelling.
 // Codes are the rows' places among the labels, or negative. Spacing never matters, nor 1.0
 // for 1. Letter case matters if exact, and in what may be a code, such as Aa and aa.

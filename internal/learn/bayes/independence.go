@@ -39,7 +39,7 @@ func (p pair) strength() float64 { return (p.chiSquare - p.freedom) / p.rows }
 func (n *network) reportDependence(ctx context.Context, rows *data.Rows, config rule.Config) error {
 	inputs, output := len(n.schema)-1, n.schema[n.output].Name
 	switch {
-	case inputs < 2:
+	case inputs < 2 || config.Unread:
 		return nil
 	case inputs > mostTested:
 		config.Warn("independence was not tested, as there are more than %d inputs", mostTested)
@@ -160,7 +160,8 @@ func (n *network) dependent(ctx context.Context, strata []stratum) (broken []pai
 	}
 	tested = len(broken)
 	broken = slices.DeleteFunc(broken, func(p pair) bool {
-		return !(p.chiSquare > p.freedom && distuv.ChiSquared{K: p.freedom}.Survival(p.chiSquare) < falseAlarms/float64(tested))
+		// Within two standard deviations of the mean, p is over 0.02, and slow to compute.
+		return !(p.chiSquare > p.freedom+2*math.Sqrt(2*p.freedom) && distuv.ChiSquared{K: p.freedom}.Survival(p.chiSquare) < falseAlarms/float64(tested))
 	})
 	slices.SortStableFunc(broken, func(p, q pair) int { return cmp.Compare(q.strength(), p.strength()) })
 	return broken, tested, nil

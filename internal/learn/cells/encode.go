@@ -64,12 +64,15 @@ func Match(t *table.Table, names []string, schema data.Schema, optional bool) ([
 		places[name] = i
 	}
 	columns, known := make([]*table.Column, len(schema)), schema.Names()
+	folded, own := label.Indexer(names), fault.Indexer(known)
 	for i, c := range schema {
 		place, ok := places[c.Name]
 		if !ok {
 			// A name in another case may be another of the network's columns.
-			place = label.Index(names, c.Name)
-			ok = place >= 0 && !slices.Contains(known, names[place])
+			if place = folded(c.Name); place >= 0 {
+				other := own(names[place])
+				ok = other < 0 || known[other] != names[place]
+			}
 		}
 		if ok {
 			columns[i] = t.Columns[place]

@@ -55,6 +55,8 @@ type Config struct {
 	// Note tells the user of a choice that was made for them, such as binning. Warn
 	// tells of something that may make the result misleading.
 	Note, Warn func(format string, args ...any)
+	// Unread says that both are thrown away, so a costly check for them may be left out.
+	Unread bool
 
 	// Used, unless it is nil, collects what [Config.Record] is told.
 	Used map[string]any
