@@ -33,9 +33,9 @@ type Builder struct {
 
 	g       graph.Graph
 	index   map[string]int32
-	notes   []note   // One per pool.
-	tables  []*Table // The conditional ones.
-	factors []*Table
+	notes   []note    // One per pool.
+	tables  []pending // The conditional ones.
+	factors []pending
 	entries int
 	wiring  wiring
 	renamed bool
@@ -191,13 +191,14 @@ func (b *Builder) Graph() (*graph.Graph, error) {
 	if err := b.checkAcyclic(); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(b.tables, func(s, t *Table) int {
-		return cmp.Compare(s.scope[len(s.scope)-1], t.scope[len(t.scope)-1])
+	slices.SortFunc(b.tables, func(s, t pending) int {
+		return cmp.Compare(s.table.Scope[len(s.table.Scope)-1], t.table.Scope[len(t.table.Scope)-1])
 	})
 	g := b.g
 	g.Name = b.Name
+	g.Tables = slices.Grow(g.Tables, len(b.tables)+len(b.factors))
 	for _, t := range slices.Concat(b.tables, b.factors) {
-		table, err := t.layOut()
+		table, err := t.whole()
 		if err != nil {
 			return nil, err
 		}

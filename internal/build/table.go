@@ -294,25 +294,44 @@ func (t *Table) Done() error {
 	switch {
 	case !complete && t.fallback == nil && t.formula == nil:
 		return b.Errorf("%s is missing", t.rowName(slices.Index(t.filled, false))).WithHint("list every row, or give a default one")
-	case t.conditional:
-		b.tables = append(b.tables, t)
-	case !slices.ContainsFunc(t.logs, possible) && (complete || !slices.ContainsFunc(t.fallback, possible)):
+	case !t.conditional && !slices.ContainsFunc(t.logs, possible) && (complete || !slices.ContainsFunc(t.fallback, possible)):
 		return b.Errorf("%s is all zeros, so no state is possible", t)
-	default:
-		b.factors = append(b.factors, t)
+	}
+	done := pending{graph.Table{Scope: t.scope}, t}
+	if complete {
+		done = pending{table: t.layOut()}
+	}
+	if t.conditional {
+		b.tables = append(b.tables, done)
+	} else {
+		b.factors = append(b.factors, done)
 	}
 	return nil
 }
 
-func possible(log float64) bool { return log != num.Never }
+// pending is a table that is done, or only its scope if rows are still to be made.
+type pending struct {
+	table   graph.Table
+	partial *Table
+}
 
-// layOut returns the whole table, in standard order. The Table is spent.
-func (t *Table) layOut() (graph.Table, error) {
+func (p pending) whole() (graph.Table, error) {
+	t := p.partial
+	if t == nil {
+		return p.table, nil
+	}
 	if t.b.Line = t.line; t.formula != nil {
 		if err := t.SetAll(t.formula()); err != nil {
 			return graph.Table{}, err
 		}
 	}
+	return t.layOut(), nil
+}
+
+func possible(log float64) bool { return log != num.Never }
+
+// layOut puts the rows in standard order, with the default for any that are missing.
+func (t *Table) layOut() graph.Table {
 	logs := t.logs
 	if len(t.rows) < len(t.filled) || !slices.IsSorted(t.rows) {
 		if logs = slices.Repeat(t.fallback, len(t.filled)); t.fallback == nil {
@@ -322,9 +341,7 @@ func (t *Table) layOut() (graph.Table, error) {
 			copy(logs[int(row)*t.width:], t.logs[i*t.width:][:t.width])
 		}
 	}
-	table := graph.NewTable(t.scope, logs)
-	*t = Table{}
-	return table, nil
+	return graph.NewTable(t.scope, logs)
 }
 
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -36,17 +36,25 @@ func Read(data []byte) (*graph.Graph, error) {
 
 const damaged = "the file is damaged or was edited; save the network again"
 
-// checkCounts finds too many pools or states far sooner than decoding would. What
+// checkCounts finds too many pools, states or entries far sooner than decoding would. What
 // another layout hides from it is found by check.
 func checkCounts(data []byte) error {
-	pools := -1
-	for part := range bytes.SplitSeq(data, []byte(`"states":`)) {
+	states := []byte(`states":`)
+	if bytes.Count(data, states) > graph.MaxPools {
+		return fault.New("there are more than the limit of %d pools", graph.MaxPools)
+	}
+	for part := range bytes.SplitSeq(data, states) {
 		list, _, _ := bytes.Cut(part, []byte("]"))
-		switch pools++; {
-		case pools > graph.MaxPools:
-			return fault.New("there are more than the limit of %d pools", graph.MaxPools)
-		case bytes.Count(list, []byte(`",`)) >= graph.MaxStates:
+		if len(list) > graph.MaxStates && bytes.Count(list, []byte(`",`)) >= graph.MaxStates {
 			return fault.New("a pool has more than the limit of %d states", graph.MaxStates)
+		}
+	}
+	total := 0
+	for part := range bytes.SplitSeq(data, []byte(`logs":`)) {
+		list, _, _ := bytes.Cut(part, []byte("]"))
+		commas := bytes.Count(list, []byte(","))
+		if total += commas; commas >= graph.MaxTableEntries || total > graph.MaxEntries {
+			return fault.New("there are more than the limit of %d entries in one table, or of %d in all", graph.MaxTableEntries, graph.MaxEntries)
 		}
 	}
 	return nil

@@ -33,9 +33,8 @@ type Element struct {
 
 // Parse returns a document's root, which must have the given name.
 func Parse(data []byte, root string) (*Element, error) {
-	// Counting tags is far quicker than parsing them.
-	if bytes.Count(data, []byte("<"))-bytes.Count(data, []byte("</")) > maxElements {
-		return nil, fault.New("the XML is past the limit of %d elements", maxElements)
+	if err := checkCounts(data); err != nil {
+		return nil, err
 	}
 	d := xml.NewDecoder(bytes.NewReader(data))
 	d.CharsetReader = func(label string, r io.Reader) (io.Reader, error) {
@@ -72,6 +71,29 @@ func Parse(data []byte, root string) (*Element, error) {
 			parent.text = append(parent.text, token...)
 		}
 	}
+}
+
+// checkCounts counts tags, and the words between them, which is far quicker than parsing.
+func checkCounts(data []byte) error {
+	if bytes.Count(data, []byte("<"))-bytes.Count(data, []byte("</")) > maxElements {
+		return fault.New("the XML is past the limit of %d elements", maxElements)
+	}
+	for part := range bytes.SplitSeq(data, []byte("<")) {
+		if len(part) < 2*graph.MaxTableEntries {
+			continue
+		}
+		_, part, _ = bytes.Cut(part, []byte(">"))
+		words := 0
+		for i, c := range part {
+			if c > ' ' && (i == 0 || part[i-1] <= ' ') {
+				words++
+			}
+		}
+		if words > graph.MaxTableEntries {
+			return fault.New("a table has more than the limit of %d entries", graph.MaxTableEntries)
+		}
+	}
+	return nil
 }
 
 func rootOf(document *Element, name string) (*Element, error) {
@@ -183,9 +205,6 @@ func (e *Element) Numbers(owner string) ([]float64, error) {
 				bad := e.Errorf("the table of %.60q: %.40q %v", owner, word, err).WithHint("write numbers like 0.25, with spaces between them")
 				bad.Line += offset
 				return nil, bad
-			}
-			if len(values) == graph.MaxTableEntries {
-				return nil, e.Errorf("the table of %.60q has more than the limit of %d entries", owner, len(values))
 			}
 			values = append(values, x)
 		}
