@@ -90,6 +90,7 @@ To watch it do so in a browser, run "settle serve".`,
 	addGroup(root, "Look inside a network:", newServe(), newCompile(), newStep(), newActivate(), newCircuit())
 	addGroup(root, "Learn from tables:", newLearn(), newScore(), newPredict())
 	addGroup(root, "Compare with the ideal, and with people:", newAudit(), newFit(), newReproduce())
+	addGroup(root, "Run many simulations:", newStudy())
 	addGroup(root, "Files and help:", newExamples(), newConvert(), newVersion())
 	root.SetHelpCommandGroupID("Files and help:")
 	root.SetCompletionCommandGroupID("Files and help:")
