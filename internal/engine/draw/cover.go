@@ -5,8 +5,6 @@ import (
 	"container/heap"
 	"math/rand/v2"
 	"slices"
-
-	"settle.example/settle/internal/num"
 )
 
 const (
@@ -62,9 +60,6 @@ func (n *Net) Couplings() *Couplings {
 	return c
 }
 
-// Tight reports whether some table ties pools so that they can hardly move alone.
-func (c *Couplings) Tight() bool { return num.Max(c.strength) >= tight }
-
 // Cover splits the pools into blocks, each grown from its tightest table along
 // the next tightest, for as long as it stays narrow: chains, hubs with their
 // spokes, rings and ladders. No block needs a table above limit entries. Chance
@@ -77,7 +72,7 @@ func (c *Couplings) Cover(random *rand.Rand, limit float64) [][]int32 {
 	}
 	best := make([]float64, len(c.sizes))
 	for i, t := range c.tables {
-		g.pull[i] = c.strength[i] * (0.5 + random.Float64())
+		g.pull[i] = c.strength[i] * (0.5 + float64(random.Float64()))
 		for _, pool := range t.scope {
 			best[pool] = max(best[pool], g.pull[i])
 		}

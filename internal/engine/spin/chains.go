@@ -5,7 +5,6 @@ import (
 	"math/bits"
 
 	"settle.example/settle/internal/engine/simd"
-	"settle.example/settle/internal/graph"
 )
 
 // Chains is a batch of simd.Width chains. In every mask, bit l stands for chain l.
@@ -16,16 +15,11 @@ type Chains struct {
 	beta   simd.Floats
 	scale  float64  // Multiplies every beta, and may lie beyond the range of float32.
 	on     []uint64 // For each unit, the chains in which it is on.
-	held   []uint64 // For each unit, the chains in which it is clamped.
-
-	kernel  kernel
-	version int // The network's, when the kernel was last reset.
+	kernel kernel
 }
 
 // A kernel updates a batch, and keeps whatever it derives from the states.
 type kernel interface {
-	// reset derives everything afresh, after the weights change.
-	reset()
 	// set changes the state of one unit in all chains.
 	set(unit int, on uint64)
 	// exchange swaps some chains' derived values with a kernel of the same network.
@@ -46,34 +40,22 @@ type scratch struct {
 // NewChains returns a batch at temperature 1, in uniformly random states. It
 // keeps the stream, and draws all its noise from it.
 func (n *Network) NewChains(stream *simd.Stream) *Chains {
-	c := &Chains{net: n, stream: stream, scale: 1, on: make([]uint64, len(n.biases)), held: make([]uint64, len(n.biases))}
+	c := &Chains{net: n, stream: stream, scale: 1, on: make([]uint64, len(n.biases))}
 	for l := range c.beta {
 		c.beta[l] = 1
 	}
 	for i := range c.on {
 		c.on[i] = c.randomWord()
 	}
-	c.current()
+	if n.isDense {
+		c.kernel = newDenseKernel(c)
+	} else {
+		c.kernel = newSparseKernel(c)
+	}
 	return c
 }
 
 func (c *Chains) randomWord() uint64 { return uint64(c.stream.Next(0))<<32 | uint64(c.stream.Next(1)) }
-
-// current returns the kernel, brought up to date with the network's weights.
-func (c *Chains) current() kernel {
-	if c.version != c.net.version {
-		if _, wasDense := c.kernel.(*denseKernel); c.kernel == nil || wasDense != c.net.isDense {
-			if c.net.isDense {
-				c.kernel = &denseKernel{Chains: c, scratch: new(scratch)}
-			} else {
-				c.kernel = &sparseKernel{Chains: c, scratch: new(scratch)}
-			}
-		}
-		c.kernel.reset()
-		c.version = c.net.version
-	}
-	return c.kernel
-}
 
 // SetBeta sets each chain's inverse temperature, which may be 0.
 func (c *Chains) SetBeta(beta *simd.Floats) { c.beta = *beta }
@@ -84,14 +66,14 @@ func (c *Chains) gain(chain int) float32 {
 	return float32(min(float64(c.beta[chain])*c.scale*c.net.quantum*noisePerNat, math.MaxFloat32))
 }
 
-// Sweep updates each free unit once, in order (Eq 11).
-func (c *Chains) Sweep() { c.current().sweep() }
+// Sweep updates each unit once, in order (Eq 11).
+func (c *Chains) Sweep() { c.kernel.sweep() }
 
 // Goodness writes the goodness of each chain's state (Eq 15), less Graph.Constant.
 // Pair weights count as they are stored, which makes it the goodness by which
 // the chains are really distributed.
 func (c *Chains) Goodness(out *[simd.Width]float64) {
-	c.current().goodness(out)
+	c.kernel.goodness(out)
 	for l := range out {
 		out[l] += c.net.constant
 	}
@@ -99,14 +81,13 @@ func (c *Chains) Goodness(out *[simd.Width]float64) {
 }
 
 // Exchange swaps the chains in mask with those of another batch of the same
-// network. Clamps go with the states; temperatures stay.
+// network. Temperatures stay.
 func (c *Chains) Exchange(other *Chains, mask uint64) {
 	if mask == 0 {
 		return
 	}
-	c.current().exchange(other.current(), mask)
+	c.kernel.exchange(other.kernel, mask)
 	swapBits(c.on, other.on, mask)
-	swapBits(c.held, other.held, mask)
 }
 
 func swapBits(a, b []uint64, mask uint64) {
@@ -116,38 +97,22 @@ func swapBits(a, b []uint64, mask uint64) {
 	}
 }
 
-// Load sets every free unit from its lanes, which hold 0 or 1. Clamped units stay as they are.
+// Load sets every unit from its lanes, which hold 0 or 1.
 func (c *Chains) Load(state []simd.Lanes) {
-	k := c.current()
-	for i, held := range c.held {
+	for i := range c.on {
 		on := uint64(0)
 		for l, s := range &state[i] {
 			on |= uint64(s&1) << l
 		}
-		k.set(i, on&^held|c.on[i]&held)
+		c.kernel.set(i, on)
 	}
 }
 
 // Store writes every unit to its lanes, as 0 or 1.
 func (c *Chains) Store(state []simd.Lanes) { spread(state[:len(c.on)], c.on) }
 
-// Clamp holds a unit fixed in the chains of mask: on in those that are also in on,
-// and off in the rest. In all other chains it is set free, from its present state.
-func (c *Chains) Clamp(unit int, mask, on uint64) {
-	c.held[unit] = mask
-	c.current().set(unit, on&mask|c.on[unit]&^mask)
-}
-
 // On returns the chains in which a unit is on.
 func (c *Chains) On(unit int) uint64 { return c.on[unit] }
-
-// CountPairs adds to each count the number of chains in mask that have both units
-// of its pair on: the statistic of the two-phase learning rule (Eq 25).
-func (c *Chains) CountPairs(counts []int64, pairs []graph.Pair, mask uint64) {
-	for k, p := range pairs {
-		counts[k] += int64(bits.OnesCount64(c.on[p.A] & c.on[p.B] & mask))
-	}
-}
 
 func addBiasesGo(out *[simd.Width]float64, on []uint64, biases []float64) {
 	for i, bias := range biases {

@@ -27,7 +27,7 @@ type denseWeights struct {
 
 func (w *denseWeights) fill(n *Network, g *graph.Graph) {
 	blocks := (len(n.biases) + side - 1) / side
-	w.tiles, w.biases = zeroed(w.tiles, blocks*blocks), zeroed(w.biases, blocks)
+	w.tiles, w.biases = make([]tile, blocks*blocks), make([]simd.Floats, blocks)
 	for i, bias := range n.biases {
 		w.biases[i/side][i%side] = n.real(bias)
 	}
@@ -54,12 +54,12 @@ type denseRun struct {
 	weights       *tile // Within the block.
 	biases, noise *simd.Floats
 	gain          float32
-	on, free      uint64 // A bit for each unit.
+	on, free      uint64 // A bit for each unit. All are free but those that pad the last block.
 }
 
-func (k *denseKernel) reset() {
-	blocks := len(k.net.dense.biases)
-	k.sums, k.summed, k.stale = zeroed(k.sums, blocks), zeroed(k.summed, blocks), true
+func newDenseKernel(c *Chains) *denseKernel {
+	blocks := len(c.net.dense.biases)
+	return &denseKernel{Chains: c, sums: make([]tile, blocks), summed: make([]square, blocks), stale: true, scratch: new(scratch)}
 }
 
 func (k *denseKernel) set(unit int, on uint64) {
@@ -113,23 +113,15 @@ func (k *denseKernel) sweep() {
 	k.catchUp()
 	w := &k.net.dense
 	for block := range k.sums {
-		var free square
-		for i, held := range k.held[block*side : min((block+1)*side, len(k.held))] {
-			free[i] = ^held
-		}
-		if free == (square{}) {
-			continue
-		}
-		free.transpose()
-
 		now := k.summed[block]
 		r := denseRun{weights: &w.tiles[block*len(k.sums)+block], biases: &w.biases[block]}
+		r.free = ^uint64(0) >> max((block+1)*side-len(k.on), 0)
 		for l := range now {
 			if l%len(k.noise) == 0 {
 				fillNoise(k.noise[:], k.stream)
 			}
 			r.sums, r.noise, r.gain = &k.sums[block][l], &k.noise[l%len(k.noise)], k.gain(l)
-			r.on, r.free = now[l], free[l]
+			r.on = now[l]
 			sweepDense(&r)
 			now[l] = r.on
 		}

@@ -15,11 +15,11 @@ type groupWeights struct {
 }
 
 func (w *groupWeights) fill(g *graph.Graph) {
-	w.weights, w.starts = w.weights[:0], w.starts[:0]
+	*w = groupWeights{}
 	if len(g.Groups) == 0 {
 		return
 	}
-	w.starts = zeroed(w.starts, len(g.Pools)+1)
+	w.starts = make([]int, len(g.Pools)+1)
 	for _, group := range g.Groups {
 		w.weights = append(w.weights, group.Weight)
 		for _, i := range group.Pools {
@@ -30,7 +30,7 @@ func (w *groupWeights) fill(g *graph.Graph) {
 		w.starts[i+1] += w.starts[i]
 	}
 	// Each start is now the end of its unit's run, which is filled backwards.
-	w.groups = zeroed(w.groups, w.starts[len(g.Pools)])
+	w.groups = make([]int32, w.starts[len(g.Pools)])
 	for k, group := range g.Groups {
 		for _, i := range group.Pools {
 			w.starts[i]--

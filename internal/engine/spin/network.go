@@ -15,13 +15,12 @@ type Network struct {
 	quantum  float64   // What 1 stands for in a stored weight, bias or sum.
 	rounding float64
 	work     float64
-	version  int // Tells batches that the weights have changed.
 
 	isDense bool
 	sparse  sparseWeights
 	dense   denseWeights
 
-	census []census // Kept so that Reweigh need not allocate.
+	census []census // Only while the network is built.
 }
 
 // The cost of an update's parts, in nanoseconds on a typical processor.
@@ -46,18 +45,6 @@ func New(g *graph.Graph) (*Network, bool) {
 	return n, true
 }
 
-// Reweigh takes every weight and bias afresh from g, in place, in time that is in
-// proportion to their number. Existing batches keep their states, clamps and
-// temperatures. It returns false, and changes nothing, if New would refuse g or
-// if the number of units differs.
-func (n *Network) Reweigh(g *graph.Graph) bool {
-	if len(g.Pools) != len(n.biases) || !isBinary(g) {
-		return false
-	}
-	n.build(g)
-	return true
-}
-
 // Work returns the rough cost of one sweep of one chain, in nanoseconds. It is
 // counted from the weights, and so is the same on every machine.
 func (n *Network) Work() float64 { return n.work }
@@ -68,7 +55,6 @@ func (n *Network) Work() float64 { return n.work }
 func (n *Network) Rounding() float64 { return n.rounding }
 
 func (n *Network) build(g *graph.Graph) {
-	n.version++
 	n.foldBiases(g)
 	n.chooseQuantum(g)
 
@@ -101,14 +87,4 @@ func (n *Network) store(g *graph.Graph, dense bool) {
 		n.dense = denseWeights{}
 		n.sparse.fill(n, g)
 	}
-}
-
-// zeroed returns size zeros, in s if it has the room.
-func zeroed[T any](s []T, size int) []T {
-	if cap(s) < size {
-		return make([]T, size)
-	}
-	s = s[:size]
-	clear(s)
-	return s
 }

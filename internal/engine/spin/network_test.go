@@ -58,7 +58,7 @@ func TestSumsAtTheEdgeOfAByte(t *testing.T) {
 		}
 		c := mustNew(t, g).NewChains(simd.NewStream(1))
 		for i := range g.Pools {
-			c.Clamp(i, math.MaxUint64, math.MaxUint64)
+			c.kernel.set(i, math.MaxUint64)
 		}
 		checkGoodness(t, g, c)
 	}

@@ -39,7 +39,7 @@ func (u *census) summing(quantum float64) summing {
 
 // chooseQuantum takes the census, and sets the quantum and the bound on rounding.
 func (n *Network) chooseQuantum(g *graph.Graph) {
-	n.census = zeroed(n.census, len(n.biases))
+	n.census = make([]census, len(n.biases))
 	divisor := 0.0
 	eachPair(g, func(a, b int32, weight float64) {
 		n.census[a].add(weight)

@@ -102,12 +102,3 @@ func (c *RoughChains) Goodness(out *[simd.Width]float64) { c.fine.Goodness(out) 
 
 // On returns the chains in which a unit is on.
 func (c *RoughChains) On(unit int) uint64 { return c.fine.on[unit] }
-
-// Randomise puts every chain in a uniformly random state.
-func (c *RoughChains) Randomise() {
-	k := c.fine.current()
-	for i := range c.fine.on {
-		k.set(i, c.fine.randomWord())
-	}
-	c.packNibbles()
-}

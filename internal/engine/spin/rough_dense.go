@@ -93,7 +93,7 @@ func (c *RoughChains) sweepDense(temperature float32) {
 		r.on.transpose()
 		copy(on[block*side:], r.on[:])
 	}
-	c.fine.current().(*denseKernel).stale = true
+	c.fine.kernel.(*denseKernel).stale = true
 }
 
 // sweepBlockGo changes the states alone, and leaves the net inputs to broadcast.

@@ -1,8 +1,6 @@
 package spin
 
-import (
-	"settle.example/settle/internal/graph"
-)
+import "settle.example/settle/internal/graph"
 
 // roughSparse gives narrow weights to the links of a sparseWeights.
 type roughSparse struct {
@@ -58,7 +56,7 @@ type roughRun struct {
 }
 
 func (c *RoughChains) sweepSparse(temperature float32) {
-	w, fine, all := &c.rough.sparse, &c.rough.net.sparse, c.fine.current().(*sparseKernel).flags
+	w, fine, all := &c.rough.sparse, &c.rough.net.sparse, c.fine.kernel.(*sparseKernel).flags
 	r := roughRun{noise: &c.noise, links: fine.links, weights: w.weights, flags: all, tally: &w.tally, nibbles: c.nibbles}
 	for from := 0; from < len(all); from += perWindow {
 		to := min(from+perWindow, len(all))

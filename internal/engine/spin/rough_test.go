@@ -129,7 +129,7 @@ func TestRoughFreezesAtLocalMaxima(t *testing.T) {
 			c.Sweep()
 			checkGoodness(t, g, c.fine)
 		}
-		c.Randomise()
+		c.randomise()
 		checkGoodness(t, g, c.fine)
 		quench(c, math.Inf(1))
 		checkLocalMaxima(t, g, c, 1e-5)
@@ -185,7 +185,7 @@ func TestRoughPathsGiveTheSameBits(t *testing.T) {
 			for _, beta := range []float64{0, 1e-3, 0.1, 1, 5, math.Inf(1), 0.3} {
 				c.SetBeta(beta)
 				if beta == 1 {
-					c.Randomise()
+					c.randomise()
 				}
 				c.Sweep()
 				words = append(words, c.fine.on...)
@@ -206,8 +206,17 @@ func TestRoughPathsGiveTheSameBits(t *testing.T) {
 func TestRoughDoesNotAllocate(t *testing.T) {
 	eachRough(t, several, func(t *testing.T, _ *graph.Graph, r *Rough) {
 		c := r.NewChains(simd.NewStream(1))
-		if count := testing.AllocsPerRun(3, func() { c.Randomise(); c.Sweep() }); count > 0 {
+		if count := testing.AllocsPerRun(3, func() { c.randomise(); c.Sweep() }); count > 0 {
 			t.Errorf("%v allocations", count)
 		}
 	})
+}
+
+// randomise puts every chain in a uniformly random state.
+func (c *RoughChains) randomise() {
+	k := c.fine.kernel
+	for i := range c.fine.on {
+		k.set(i, c.fine.randomWord())
+	}
+	c.packNibbles()
 }

@@ -87,16 +87,6 @@ func TestFrequencies(t *testing.T) {
 	})
 }
 
-func TestFrequenciesUnderClamps(t *testing.T) {
-	eachDesign(t, small, func(t *testing.T, g *graph.Graph, n *Network) {
-		c := n.NewChains(simd.NewStream(2))
-		c.Clamp(1, math.MaxUint64, math.MaxUint64)
-		c.Clamp(4, math.MaxUint64, 0)
-		g.Evidence = []graph.Observation{{Pool: 1, State: 1}, {Pool: 4, State: 0}}
-		checkFrequencies(t, g, c, inOrder)
-	})
-}
-
 // The units are scattered among others, so that their weights cross the blocks and
 // runs in which the kernels work.
 func TestFrequenciesAcrossBlocks(t *testing.T) {

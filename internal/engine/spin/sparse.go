@@ -58,7 +58,7 @@ func newFlags(on uint64) (f flags) {
 func chainAt(slot int) int { return slot&0b100011 | slot&0b100<<2 | slot&0b11000>>1 }
 
 func (w *sparseWeights) fill(n *Network, g *graph.Graph) {
-	w.units = zeroed(w.units, len(n.biases))
+	w.units = make([]unit, len(n.biases))
 	total := uint32(0)
 	for i := range w.units {
 		// later and end start at the beginnings of the two runs, and grow with them.
@@ -66,7 +66,7 @@ func (w *sparseWeights) fill(n *Network, g *graph.Graph) {
 		w.units[i] = unit{total, total, total + u.earlier, n.real(n.biases[i]), u.summing(n.quantum)}
 		total += u.links
 	}
-	w.links = zeroed(w.links, int(total))
+	w.links = make([]link, total)
 	eachPair(g, func(a, b int32, weight float64) {
 		whole := n.whole(weight)
 		w.links[w.units[a].end] = link{uint32(b) * flagsSize, whole}
@@ -88,12 +88,12 @@ var _ kernel = (*sparseKernel)(nil)
 
 // sparseRun is the work of one call to an inner loop: some consecutive units.
 type sparseRun struct {
-	units    []unit
-	own      []flags // The units' own flags.
-	on, held []uint64
-	noise    []simd.Floats
-	gains    *simd.Floats
-	input    *simd.Floats // From groups; nil if none.
+	units []unit
+	own   []flags // The units' own flags.
+	on    []uint64
+	noise []simd.Floats
+	gains *simd.Floats
+	input *simd.Floats // From groups; nil if none.
 
 	links []link  // The whole network's.
 	flags []flags // Likewise.
@@ -101,17 +101,17 @@ type sparseRun struct {
 
 func (k *sparseKernel) run(r *sparseRun, from, to int) {
 	w := &k.net.sparse
-	r.units, r.own, r.on, r.held = w.units[from:to], k.flags[from:to], k.on[from:to], k.held[from:to]
+	r.units, r.own, r.on = w.units[from:to], k.flags[from:to], k.on[from:to]
 	r.links, r.flags, r.gains = w.links, k.flags, &k.gains
 }
 
-func (k *sparseKernel) reset() {
-	k.flags = zeroed(k.flags, len(k.on))
-	k.counts = zeroed(k.counts, len(k.net.sparse.groups.weights))
+func newSparseKernel(c *Chains) *sparseKernel {
+	k := &sparseKernel{Chains: c, flags: make([]flags, len(c.on)), counts: make([]simd.Lanes, len(c.net.sparse.groups.weights)), scratch: new(scratch)}
 	for i, on := range k.on {
 		k.flags[i] = newFlags(on)
 		k.recount(i, 0, on)
 	}
+	return k
 }
 
 func (k *sparseKernel) set(unit int, on uint64) {

@@ -78,12 +78,11 @@ summed:
 
 // func sweepSparseAVX2(r *sparseRun)
 //
-//	R11 the unit's noise  R12 its word of states  R13 its word of clamps
+//	R11 the unit's noise  R12 its word of states
 TEXT ·sweepSparseAVX2(SB), NOSPLIT, $0-8
 	MOVQ r+0(FP), R14
 	MOVQ sparseRun_noise(R14), R11
 	MOVQ sparseRun_on(R14), R12
-	MOVQ sparseRun_held(R14), R13
 	START
 
 unit:
@@ -100,39 +99,15 @@ draw:
 	EIGHT(FIRES)
 	PACK(Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7)
 	BITS(Y0, Y4)
-	MOVQ  (R13), BX
-	TESTQ BX, BX
-	JNZ   clamped
-
-store:
 	MOVQ    AX, (R12)
 	VMOVDQU Y0, (DI)
 	VMOVDQU Y4, 32(DI)
 	ADDQ    $256, R11
 	ADDQ    $8, R12
-	ADDQ    $8, R13
 	NEXT_UNIT
 	JNZ     unit
 	VZEROUPPER
 	RET
-
-clamped:
-	// Put back the clamped bits, then make the flags from the word: each byte
-	// takes the eighth of it that has its bit, and tests that bit.
-	MOVQ (R12), DX
-	XORQ AX, DX
-	ANDQ BX, DX
-	XORQ DX, AX
-	VMOVQ        AX, X1
-	VPBROADCASTQ X1, Y1
-	VPBROADCASTQ eachBit<>(SB), Y2
-	VPSHUFB      eighths<>+0(SB), Y1, Y0
-	VPSHUFB      eighths<>+32(SB), Y1, Y4
-	VPAND        Y2, Y0, Y0
-	VPAND        Y2, Y4, Y4
-	VPCMPEQB     Y2, Y0, Y0
-	VPCMPEQB     Y2, Y4, Y4
-	JMP          store
 
 #define ADD_HALVES(o, y) \
 	VPADDD o(R11), y, Y10; VMOVDQU Y10, o(R11); \
@@ -188,17 +163,3 @@ DATA quads<>+40(SB)/8, $0x0b0b0b0b0a0a0a0a
 DATA quads<>+48(SB)/8, $0x0d0d0d0d0c0c0c0c
 DATA quads<>+56(SB)/8, $0x0f0f0f0f0e0e0e0e
 GLOBL quads<>(SB), RODATA|NOPTR, $64
-
-// eighths repeats each of the indices 0 to 7 eight times.
-DATA eighths<>+0(SB)/8, $0x0000000000000000
-DATA eighths<>+8(SB)/8, $0x0101010101010101
-DATA eighths<>+16(SB)/8, $0x0202020202020202
-DATA eighths<>+24(SB)/8, $0x0303030303030303
-DATA eighths<>+32(SB)/8, $0x0404040404040404
-DATA eighths<>+40(SB)/8, $0x0505050505050505
-DATA eighths<>+48(SB)/8, $0x0606060606060606
-DATA eighths<>+56(SB)/8, $0x0707070707070707
-GLOBL eighths<>(SB), RODATA|NOPTR, $64
-
-DATA eachBit<>+0(SB)/8, $0x8040201008040201
-GLOBL eachBit<>(SB), RODATA|NOPTR, $8

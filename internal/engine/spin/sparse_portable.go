@@ -54,7 +54,7 @@ func sweepSparseGo(r *sparseRun) {
 			}
 			on |= fires(net+u.bias, r.gains[slot], noise) << chain
 		}
-		r.on[i] = on&^r.held[i] | r.on[i]&r.held[i]
+		r.on[i] = on
 		r.own[i] = newFlags(r.on[i])
 	}
 }
