@@ -16,8 +16,8 @@ import (
 
 // Limits of size.
 const (
-	MostUnits  = 100_000 // In a pool.
-	MostTraced = 10_000  // Whose every cycle is kept.
+	mostUnits  = 100_000 // In a pool.
+	mostTraced = 10_000  // Whose every cycle is kept.
 )
 
 const (
@@ -25,7 +25,7 @@ const (
 	rate = 0.2
 	// A circuit has settled once a cycle changes its outputs by less than this in all.
 	tolerance = 1e-7
-	// The slowest case, a near tie among MostUnits, takes a few hundred cycles.
+	// The slowest case, a near tie among mostUnits, takes a few hundred cycles.
 	mostCycles = 5000
 )
 
@@ -100,10 +100,10 @@ func Simulate(ctx context.Context, nets []float64, o Options) (*Result, error) {
 
 func check(nets []float64, o Options) error {
 	switch {
-	case len(nets) < 2 || len(nets) > MostUnits:
-		return fault.New("a pool needs from 2 to %d net inputs, not %d", MostUnits, len(nets)).WithHint("separate them by commas, as in 2,1,-0.5")
-	case len(o.Traced) > MostTraced:
-		return fault.New("at most %d units can be traced, not %d", MostTraced, len(o.Traced))
+	case len(nets) < 2 || len(nets) > mostUnits:
+		return fault.New("a pool needs from 2 to %d net inputs, not %d", mostUnits, len(nets)).WithHint("separate them by commas, as in 2,1,-0.5")
+	case len(o.Traced) > mostTraced:
+		return fault.New("at most %d units can be traced, not %d", mostTraced, len(o.Traced))
 	case !(o.Temperature >= 0) || math.IsInf(o.Temperature, 1):
 		return fault.New("the temperature must be finite and above 0, not %v", o.Temperature)
 	}

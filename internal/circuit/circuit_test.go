@@ -84,7 +84,7 @@ func TestTheRecurrentPoolRestsWhereItsEquationDoes(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for _, nets := range [][]float64{nil, {1}, {1, math.NaN()}, {1, math.Inf(1)}, make([]float64, MostUnits+1)} {
+	for _, nets := range [][]float64{nil, {1}, {1, math.NaN()}, {1, math.Inf(1)}, make([]float64, mostUnits+1)} {
 		if _, err := Simulate(t.Context(), nets, Options{}); err == nil {
 			t.Errorf("%d bad inputs were accepted", len(nets))
 		}

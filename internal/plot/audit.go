@@ -63,10 +63,10 @@ func calibrationPanel(bins []audit.Bin) *gonum.Plot {
 	}.Panel()
 	for _, bin := range bins {
 		radius := 2 + 4*vg.Length(math.Sqrt(bin.Share))
-		p.Add(Dots(plotter.XYs{{X: bin.Belief, Y: bin.Truth}}, Tint(Colour(0), 0.8), radius))
+		p.Add(newDots(plotter.XYs{{X: bin.Belief, Y: bin.Truth}}, tint(seriesColour(0), 0.8), radius))
 	}
-	LinearAxis(&p.X, 0, 1)
-	LinearAxis(&p.Y, 0, 1)
+	linearAxis(&p.X, 0, 1)
+	linearAxis(&p.Y, 0, 1)
 	return p
 }
 
@@ -74,7 +74,7 @@ func calibrationPanel(bins []audit.Bin) *gonum.Plot {
 func auditCurve(title, over string, points []audit.Point, ideal float64, limit Mark, audited int) *gonum.Plot {
 	var curve Layer
 	var marked plotter.XYs
-	key := legend{{"ideal", Smooth, grey}, {limit.Name, Smooth, Colour(2)}}
+	key := legend{{"ideal", Smooth, grey}, {limit.Name, Smooth, seriesColour(2)}}
 	low, high := min(ideal, limit.At), max(ideal, limit.At)
 	for _, at := range points {
 		n := max(at.Examples, at.Sweeps)
@@ -82,15 +82,15 @@ func auditCurve(title, over string, points []audit.Point, ideal float64, limit M
 		curve.Errors = append(curve.Errors, at.Error)
 		low, high = min(low, at.Accuracy-at.Error), max(high, at.Accuracy+at.Error)
 		if n == audited {
-			marked, key = plotter.XYs{{X: float64(n), Y: at.Accuracy}}, append(key, legendEntry{"audited", Points, Colour(1)})
+			marked, key = plotter.XYs{{X: float64(n), Y: at.Accuracy}}, append(key, legendEntry{"audited", Points, seriesColour(1)})
 		}
 	}
 	p := Chart{
 		Title: title, Layers: []Layer{curve},
 		X: Axis{Label: over, Log: true}, Y: Axis{Label: "accuracy", From: min(low, high-0.01), To: high},
 	}.Panel()
-	best, reached := Level(ideal, grey), Level(limit.At, Colour(2))
+	best, reached := newLevel(ideal, grey), newLevel(limit.At, seriesColour(2))
 	best.Dashes, reached.Width = nil, 1.4
-	p.Add(best, reached, Dots(marked, Colour(1), 3.6), key)
+	p.Add(best, reached, newDots(marked, seriesColour(1), 3.6), key)
 	return p
 }

@@ -29,12 +29,12 @@ type waterfall []fall
 // waterfallPanel draws one measure, which a cost moves in the direction of sign.
 func waterfallPanel(r *audit.Result, title, label string, sign float64, measure func(audit.Score) (x, halfWidth float64)) *gonum.Plot {
 	level, halfWidth := measure(r.Steps[0].Score)
-	bars, names := waterfall{{0, level, halfWidth, render.Fixed(level, 3), Colour(0)}}, []string{r.Steps[0].Name}
+	bars, names := waterfall{{0, level, halfWidth, render.Fixed(level, 3), seriesColour(0)}}, []string{r.Steps[0].Name}
 	for i, step := range r.Steps[1:] {
 		before, _ := measure(r.Steps[i].Score)
 		after, _ := measure(step.Score)
 		cost, halfWidth := measure(step.Cost)
-		bar := fall{level, level + sign*cost, halfWidth, signed(sign * cost), Colour(1)}
+		bar := fall{level, level + sign*cost, halfWidth, signed(sign * cost), seriesColour(1)}
 		switch {
 		case step.Skipped:
 			bar.label, bar.colour = "skipped", grey
@@ -42,9 +42,9 @@ func waterfallPanel(r *audit.Result, title, label string, sign float64, measure 
 			bar = fall{level, level, 0, undefined, grey}
 		case math.IsInf(before, 0):
 			// Counting has mended a belief of 0, and the bar comes back from off the scale.
-			bar = fall{math.Inf(1), after, 0, "−infinite", Colour(2)}
+			bar = fall{math.Inf(1), after, 0, "−infinite", seriesColour(2)}
 		case cost < 0:
-			bar.colour = Colour(2)
+			bar.colour = seriesColour(2)
 		}
 		if !math.IsInf(bar.to, 0) {
 			level = bar.to
@@ -52,7 +52,7 @@ func waterfallPanel(r *audit.Result, title, label string, sign float64, measure 
 		bars, names = append(bars, bar), append(names, step.Name)
 	}
 	last, halfWidth := measure(r.Steps[len(r.Steps)-1].Score)
-	bars = append(bars, fall{0, last, halfWidth, render.Fixed(last, 3), Colour(0)})
+	bars = append(bars, fall{0, last, halfWidth, render.Fixed(last, 3), seriesColour(0)})
 
 	low, high := math.Inf(1), 0.0
 	for i, bar := range bars {
@@ -69,10 +69,10 @@ func waterfallPanel(r *audit.Result, title, label string, sign float64, measure 
 	} else if low = 0; high == 0 {
 		high = 1
 	}
-	p := NewPanel(title, "", label)
+	p := newPanel(title, "", label)
 	p.Add(bars)
 	newExtent(Axis{Names: append(names, "subject")}).apply(&p.X)
-	LinearAxis(&p.Y, low, high+0.12*(high-low))
+	linearAxis(&p.Y, low, high+0.12*(high-low))
 	return p
 }
 
@@ -99,7 +99,7 @@ func (w waterfall) Plot(c draw.Canvas, p *gonum.Plot) {
 		at, endless := float64(i), math.IsInf(bar.to, 0)
 		to, colour := min(max(bar.to, 0), p.Y.Max), bar.colour
 		if endless || math.IsInf(bar.from, 0) {
-			colour = Tint(colour, 0.35)
+			colour = tint(colour, 0.35)
 		}
 		low, high := y(min(bar.from, to)), y(min(max(bar.from, to), p.Y.Max))
 		least := vg.Length(0.8)
@@ -113,7 +113,7 @@ func (w waterfall) Plot(c draw.Canvas, p *gonum.Plot) {
 		if i+1 < len(w) && !endless && bar.label != undefined {
 			c.StrokeLine2(draw.LineStyle{Color: grey, Width: 0.6}, x(at+half), y(to), x(at+1-half), y(to))
 		}
-		Whiskers{plotter.XYs{{X: at, Y: to}}, []float64{bar.halfWidth}, ink}.Plot(c, p)
+		errorBars{plotter.XYs{{X: at, Y: to}}, []float64{bar.halfWidth}, ink}.Plot(c, p)
 
 		style := textStyle(9.5, ink)
 		style.XAlign, style.YAlign = draw.XCenter, draw.YBottom

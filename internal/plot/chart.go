@@ -74,7 +74,7 @@ func Charts(charts ...Chart) []Row {
 
 // Panel draws the chart.
 func (c Chart) Panel() *gonum.Plot {
-	p := NewPanel(c.Title, drawable(c.X.Label), drawable(c.Y.Label))
+	p := newPanel(c.Title, drawable(c.X.Label), drawable(c.Y.Label))
 	var key legend
 	xs, ys := newExtent(c.X), newExtent(c.Y)
 	bars, drawn := 0, 0
@@ -85,12 +85,12 @@ func (c Chart) Panel() *gonum.Plot {
 		}
 	}
 	if c.Diagonal {
-		line := Level(0, grey)
+		line := newLevel(0, grey)
 		line.F, line.Samples = func(x float64) float64 { return x }, 50
 		p.Add(line)
 	}
 	for i, layer := range c.Layers {
-		colour := Colour(i)
+		colour := seriesColour(i)
 		points, errors := c.shown(layer)
 		if layer.Style == Bars {
 			width := 0.76 / float64(bars)
@@ -105,14 +105,14 @@ func (c Chart) Panel() *gonum.Plot {
 			ys.cover(at.Y, at.Y-errors[k], at.Y+errors[k])
 		}
 		line, _ := Curve(points, colour)
-		whiskers := Whiskers{points, errors, colour}
+		whiskers := errorBars{points, errors, colour}
 		switch layer.Style {
 		case Joined:
-			p.Add(line, Dots(points, colour, 2.2))
+			p.Add(line, newDots(points, colour, 2.2))
 		case Smooth:
 			p.Add(line)
 		case Points:
-			p.Add(Dots(points, Tint(colour, 0.8), 2.8))
+			p.Add(newDots(points, tint(colour, 0.8), 2.8))
 		case Bars:
 			whiskers.Color = ink
 		}
@@ -123,7 +123,7 @@ func (c Chart) Panel() *gonum.Plot {
 	}
 	for _, level := range c.Levels {
 		ys.cover(level.At)
-		p.Add(Level(level.At, grey), levelLabel(level))
+		p.Add(newLevel(level.At, grey), levelLabel(level))
 	}
 	if c.Diagonal {
 		xs.cover(ys.low, ys.high)
@@ -190,7 +190,7 @@ func (e *extent) apply(axis *gonum.Axis) {
 		axis.Min, axis.Max, axis.Tick.Marker = -0.6, float64(len(e.Names))-0.4, ticks
 	case e.Log:
 		spare := math.Pow(e.high/e.low, 0.04)
-		LogAxis(axis, e.low/spare, e.high*spare)
+		logAxis(axis, e.low/spare, e.high*spare)
 	default:
 		spare := 0.04 * (e.high - e.low)
 		if spare < 1e-12*max(1, math.Abs(e.high)) {
@@ -200,7 +200,7 @@ func (e *extent) apply(axis *gonum.Axis) {
 		if e.low == 0 && e.high > 0 {
 			low = 0
 		}
-		LinearAxis(axis, low, e.high+spare)
+		linearAxis(axis, low, e.high+spare)
 	}
 }
 

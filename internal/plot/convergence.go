@@ -74,7 +74,7 @@ func (t *Trace) series(value func(moment) float64) plotter.XYs {
 }
 
 func (t *Trace) sweepAxis(p *gonum.Plot) {
-	LogAxis(&p.X, t.moments[0].sweeps, t.moments[len(t.moments)-1].sweeps)
+	logAxis(&p.X, t.moments[0].sweeps, t.moments[len(t.moments)-1].sweeps)
 }
 
 // variablePanel draws the ith followed variable.
@@ -85,8 +85,8 @@ func (t *Trace) variablePanel(i int, v settle.Variable) *gonum.Plot {
 	} else if len(shown) < len(v.States) {
 		title += fmt.Sprintf(" (%d of %d states)", len(shown), len(v.States))
 	}
-	p := NewPanel(title, "sweeps", "probability")
-	var labels EndLabels
+	p := newPanel(title, "sweeps", "probability")
+	var labels endLabels
 	for j, state := range shown {
 		edge := func(side float64) plotter.XYs {
 			return t.series(func(m moment) float64 {
@@ -95,28 +95,28 @@ func (t *Trace) variablePanel(i int, v settle.Variable) *gonum.Plot {
 			})
 		}
 		s := v.States[state]
-		p.Add(Band(edge(-1), edge(1), Colour(j)))
-		p.Add(Curve(edge(0), Colour(j)))
+		p.Add(newBand(edge(-1), edge(1), seriesColour(j)))
+		p.Add(Curve(edge(0), seriesColour(j)))
 		if !math.IsNaN(s.Exact) {
-			p.Add(Level(s.Exact, ink))
+			p.Add(newLevel(s.Exact, ink))
 			p.Y.Min, p.Y.Max = min(p.Y.Min, s.Exact), max(p.Y.Max, s.Exact)
 		}
-		labels = append(labels, EndLabel{s.Name, s.Network, Colour(j)})
+		labels = append(labels, endLabel{s.Name, s.Network, seriesColour(j)})
 	}
 	if len(labels) > 1 {
 		p.Add(labels)
 	}
 	t.sweepAxis(p)
-	ProbabilityAxis(&p.Y, p.Y.Min, p.Y.Max)
+	probabilityAxis(&p.Y, p.Y.Min, p.Y.Max)
 	return p
 }
 
 // errorPanel draws the widest error bar, and the true error, falling towards the tolerance.
 func (t *Trace) errorPanel(tolerance float64) *gonum.Plot {
-	p := NewPanel("Largest error over all states", "sweeps", "error")
+	p := newPanel("Largest error over all states", "sweeps", "error")
 	add := func(name string, i int, value func(moment) float64) {
 		// A logarithmic axis has no zero.
-		line, dots := Curve(t.series(func(m moment) float64 { return max(value(m), tolerance/100) }), Colour(i))
+		line, dots := Curve(t.series(func(m moment) float64 { return max(value(m), tolerance/100) }), seriesColour(i))
 		p.Add(line, dots)
 		p.Legend.Add(name, line)
 	}
@@ -124,14 +124,14 @@ func (t *Trace) errorPanel(tolerance float64) *gonum.Plot {
 	if !math.IsNaN(t.moments[0].miss) {
 		add("largest distance from exact", 1, func(m moment) float64 { return m.miss })
 	}
-	level := Level(tolerance, ink)
+	level := newLevel(tolerance, ink)
 	p.Add(level)
 	p.Legend.Add("tolerance", level)
 	t.sweepAxis(p)
 
 	// The top quarter is kept clear for the legend.
 	low, high := min(p.Y.Min, tolerance)/1.5, max(p.Y.Max, tolerance)
-	LogAxis(&p.Y, low, high*math.Pow(high/low, 0.35))
+	logAxis(&p.Y, low, high*math.Pow(high/low, 0.35))
 	return p
 }
 
@@ -152,7 +152,7 @@ func missPanel(r *settle.Result) *gonum.Plot {
 
 	tolerance := r.Run.Options.Tolerance
 	reach := tolerance
-	var bars Whiskers
+	var bars errorBars
 	for _, i := range greatest(all, mostDrawn, func(s settle.State) float64 { return math.Abs(s.Network - s.Exact) }) {
 		miss, half := all[i].Network-all[i].Exact, halfWidth(all[i])
 		bars.Points = append(bars.Points, plotter.XY{X: all[i].Exact, Y: miss})
@@ -161,11 +161,11 @@ func missPanel(r *settle.Result) *gonum.Plot {
 	}
 	// Crowded marks are drawn lighter.
 	weight := min(max(10/math.Sqrt(float64(len(bars.Points))), 0.25), 1)
-	bars.Color = Tint(Colour(0), 0.45*weight)
+	bars.Color = tint(seriesColour(0), 0.45*weight)
 
-	p := NewPanel(title, "exact probability", "network minus exact")
-	p.Add(bars, Dots(bars.Points, Tint(Colour(0), 0.4+0.6*weight), 1.7), Level(tolerance, ink), Level(-tolerance, ink))
-	ProbabilityAxis(&p.X, 0, 1)
-	LinearAxis(&p.Y, -1.1*reach, 1.1*reach)
+	p := newPanel(title, "exact probability", "network minus exact")
+	p.Add(bars, newDots(bars.Points, tint(seriesColour(0), 0.4+0.6*weight), 1.7), newLevel(tolerance, ink), newLevel(-tolerance, ink))
+	probabilityAxis(&p.X, 0, 1)
+	linearAxis(&p.Y, -1.1*reach, 1.1*reach)
 	return p
 }

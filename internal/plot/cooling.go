@@ -53,7 +53,7 @@ func alignLeft(a, b *gonum.Plot) {
 
 func (c *Cooling) temperaturePanel() *gonum.Plot {
 	const widestLinear = 30
-	p := NewPanel("", "sweeps", "temperature")
+	p := newPanel("", "sweeps", "temperature")
 	p.Add(c.line(2, func(m settle.Moment) float64 {
 		if m.Temperature == 0 {
 			return math.NaN() // A last climb has no place on a logarithmic axis.
@@ -62,15 +62,15 @@ func (c *Cooling) temperaturePanel() *gonum.Plot {
 	}))
 	c.sweepAxis(p)
 	if p.Y.Max > widestLinear*p.Y.Min {
-		LogAxis(&p.Y, p.Y.Min/1.2, p.Y.Max*1.2)
+		logAxis(&p.Y, p.Y.Min/1.2, p.Y.Max*1.2)
 	} else {
-		LinearAxis(&p.Y, 0, 1.05*p.Y.Max)
+		linearAxis(&p.Y, 0, 1.05*p.Y.Max)
 	}
 	return p
 }
 
 func (c *Cooling) goodnessPanel(final *settle.BestResult) *gonum.Plot {
-	p := NewPanel("", "sweeps", "goodness")
+	p := newPanel("", "sweeps", "goodness")
 	best := c.line(0, func(m settle.Moment) float64 { return m.Best })
 	mean := c.line(1, func(m settle.Moment) float64 { return m.Mean })
 	p.Add(mean, best)
@@ -80,7 +80,7 @@ func (c *Cooling) goodnessPanel(final *settle.BestResult) *gonum.Plot {
 		if final.Proven {
 			name = "proven best"
 		}
-		level := Level(top, ink)
+		level := newLevel(top, ink)
 		p.Add(level)
 		p.Legend.Add(name, level)
 		p.Y.Min, p.Y.Max = min(p.Y.Min, top), max(p.Y.Max, top)
@@ -95,7 +95,7 @@ func (c *Cooling) goodnessPanel(final *settle.BestResult) *gonum.Plot {
 	if size := math.Abs(p.Y.Max); spare <= 1e-10*size {
 		spare = max(0.01*size, 1e-6)
 	}
-	LinearAxis(&p.Y, p.Y.Min-spare, p.Y.Max+spare)
+	linearAxis(&p.Y, p.Y.Min-spare, p.Y.Max+spare)
 	return p
 }
 
@@ -107,11 +107,11 @@ func (c *Cooling) line(colour int, value func(settle.Moment) float64) *plotter.L
 			points = append(points, plotter.XY{X: float64(m.Sweep), Y: y})
 		}
 	}
-	line, _ := Curve(points, Colour(colour))
+	line, _ := Curve(points, seriesColour(colour))
 	return line
 }
 
 func (c *Cooling) sweepAxis(p *gonum.Plot) {
 	const shortest = 4 // So that ticks fall on whole sweeps.
-	LinearAxis(&p.X, 0, float64(max(c.moments[len(c.moments)-1].Sweep, shortest)))
+	linearAxis(&p.X, 0, float64(max(c.moments[len(c.moments)-1].Sweep, shortest)))
 }

@@ -25,7 +25,7 @@ func (h Hue) or(neutral color.NRGBA) color.NRGBA {
 	if h <= 0 {
 		return neutral
 	}
-	return Colour(int(h) - 1)
+	return seriesColour(int(h) - 1)
 }
 
 func (s sketch) segment(l Segment) {
@@ -67,7 +67,7 @@ func (s sketch) node(n Node) {
 		rim.Arc(s.at(n.X, n.Y), vg.Length(n.radius())*s.scale, 0, 2*math.Pi)
 		rim.Close()
 	}
-	for _, fill := range []color.Color{paper, Tint(n.Hue.or(paper), 0.18)} {
+	for _, fill := range []color.Color{paper, tint(n.Hue.or(paper), 0.18)} {
 		s.SetColor(fill)
 		s.Fill(rim)
 	}

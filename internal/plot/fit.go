@@ -64,7 +64,7 @@ func squareSide(panels int) vg.Length {
 }
 
 func shareAxis(axis *gonum.Axis) {
-	LinearAxis(axis, -0.03, 1.03)
+	linearAxis(axis, -0.03, 1.03)
 	axis.Padding = 0
 }
 
@@ -86,11 +86,11 @@ func agreement(rule string, fits []rules.Fit) *gonum.Plot {
 			}
 		}
 	}
-	p := NewPanel(fmt.Sprintf("%s, RMSD %.3f", rule, math.Sqrt(squares)), "predicted", "observed")
-	diagonal := Level(0, grey)
+	p := newPanel(fmt.Sprintf("%s, RMSD %.3f", rule, math.Sqrt(squares)), "predicted", "observed")
+	diagonal := newLevel(0, grey)
 	diagonal.F = func(x float64) float64 { return x }
 	crowd := math.Sqrt(float64(len(points)))
-	p.Add(diagonal, Dots(points, Tint(Colour(0), min(max(10/crowd, 0.2), 0.8)), vg.Length(min(max(32/crowd, 1.4), 2.8))))
+	p.Add(diagonal, newDots(points, tint(seriesColour(0), min(max(10/crowd, 0.2), 0.8)), vg.Length(min(max(32/crowd, 1.4), 2.8))))
 	shareAxis(&p.X)
 	shareAxis(&p.Y)
 	return p
@@ -152,7 +152,7 @@ func intervals(c Chart, parameters []rules.Parameter) *gonum.Plot {
 		c.Y.From, c.Y.To = reach.low, reach.high
 	}
 	p := c.Panel()
-	bars, beyond := Whiskers{Color: Colour(0)}, Dots(nil, Colour(0), 3.5)
+	bars, beyond := errorBars{Color: seriesColour(0)}, newDots(nil, seriesColour(0), 3.5)
 	beyond.Shape = draw.PyramidGlyph{}
 	for i, q := range parameters {
 		if low, high := max(q.Low, p.Y.Min), min(q.High, p.Y.Max); low <= high {

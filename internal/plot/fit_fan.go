@@ -38,7 +38,7 @@ func fans(r render.Fits) (panels []*gonum.Plot, caption string) {
 	}
 	for _, rule := range models {
 		for response := first; response < min(len(r.Responses), mostResponses); response++ {
-			p := NewPanel(string(rule), drawable(r.Factors[along]), drawable("P("+r.Responses[response]+")"))
+			p := newPanel(string(rule), drawable(r.Factors[along]), drawable("P("+r.Responses[response]+")"))
 			newFan(r.Of(rule), response).add(p, along, levels, r.Absent)
 			panels = append(panels, p)
 		}
@@ -96,7 +96,7 @@ func (f fan) levels(factor int, absent string) []string {
 }
 
 func (f fan) add(p *gonum.Plot, along int, levels [2][]string, absent string) {
-	var labels EndLabels
+	var labels endLabels
 	curves := levels[1-along]
 	first := 0
 	if curves[0] == absent {
@@ -131,9 +131,9 @@ func (f fan) add(p *gonum.Plot, along int, levels [2][]string, absent string) {
 				line.Dashes = []vg.Length{4, 3}
 			}
 			p.Add(line)
-			labels = append(labels, EndLabel{cmp.Or(level, "absent"), predicted[len(predicted)-1].Y, colour})
+			labels = append(labels, endLabel{cmp.Or(level, "absent"), predicted[len(predicted)-1].Y, colour})
 		}
-		dots := Dots(observed, colour, 2.6)
+		dots := newDots(observed, colour, 2.6)
 		if level == absent {
 			dots.Shape, dots.Radius, dots.Color = draw.RingGlyph{}, 3.8, ink
 		}

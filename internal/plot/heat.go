@@ -46,7 +46,7 @@ func weightRow(layer rule.Layer) Row {
 	}
 
 	height := min(max(16*vg.Length(len(down)), 48), 360)
-	p := NewPanel("", "", "")
+	p := newPanel("", "", "")
 	p.Add(h)
 	p.X.Tick.Label.Rotation, p.X.Tick.Label.XAlign, p.X.Tick.Label.YAlign = math.Pi/2, draw.XRight, draw.YCenter
 	below := unitAxis(&p.X, across, figureWidth-160, false)
@@ -89,9 +89,9 @@ func (h heat) Plot(c draw.Canvas, p *gonum.Plot) {
 
 // shade runs from orange at -1, through white, to blue at 1.
 func shade(level float64) color.NRGBA {
-	full := Colour(0)
+	full := seriesColour(0)
 	if level < 0 {
-		full = Colour(1)
+		full = seriesColour(1)
 	}
 	mix := func(channel uint8) uint8 { return 0xff - uint8(math.Abs(level)*float64(0xff-channel)) }
 	return color.NRGBA{mix(full.R), mix(full.G), mix(full.B), 0xff}

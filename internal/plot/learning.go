@@ -60,8 +60,8 @@ func (l Learning) curve(title, loss string, losses plotter.XYs, colour int) *gon
 	spare := max(0.05*(high-low), 1e-3*math.Abs(high), 1e-4)
 	low, high = low-spare, high+spare
 
-	p := NewPanel(title, "epoch", drawable(loss))
-	line, dots := Curve(points, Colour(colour))
+	p := newPanel(title, "epoch", drawable(loss))
+	line, dots := Curve(points, seriesColour(colour))
 	if p.Add(line); len(points) <= 60 {
 		p.Add(dots)
 	}
@@ -71,7 +71,7 @@ func (l Learning) curve(title, loss string, losses plotter.XYs, colour int) *gon
 			LineStyle: draw.LineStyle{Color: grey, Width: 0.9, Dashes: []vg.Length{4, 3}},
 		})
 	}
-	LinearAxis(&p.X, 0, max(last*1.02, 4))
-	LinearAxis(&p.Y, low, high)
+	linearAxis(&p.X, 0, max(last*1.02, 4))
+	linearAxis(&p.Y, low, high)
 	return p
 }

@@ -13,38 +13,38 @@ import (
 
 // Curve returns a line through finite points, each marked with a dot.
 func Curve(points plotter.XYs, c color.Color) (*plotter.Line, *plotter.Scatter) {
-	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: c, Width: 1.4}}, Dots(points, c, 1.6)
+	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: c, Width: 1.4}}, newDots(points, c, 1.6)
 }
 
-// Dots returns a dot at each point.
-func Dots(points plotter.XYs, c color.Color, radius vg.Length) *plotter.Scatter {
+// newDots returns a dot at each point.
+func newDots(points plotter.XYs, c color.Color, radius vg.Length) *plotter.Scatter {
 	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: c, Radius: radius, Shape: draw.CircleGlyph{}}}
 }
 
-// Level returns a dashed line across the whole panel, for a value to compare with.
-func Level(y float64, c color.Color) *plotter.Function {
+// newLevel returns a dashed line across the whole panel, for a value to compare with.
+func newLevel(y float64, c color.Color) *plotter.Function {
 	line := plotter.NewFunction(func(float64) float64 { return y })
 	line.Samples = 2
 	line.LineStyle = draw.LineStyle{Color: c, Width: 0.9, Dashes: []vg.Length{4, 3}}
 	return line
 }
 
-// Band returns the shaded area between two lines.
-func Band(low, high plotter.XYs, c color.NRGBA) *plotter.Polygon {
+// newBand returns the shaded area between two lines.
+func newBand(low, high plotter.XYs, c color.NRGBA) *plotter.Polygon {
 	outline := slices.Clone(high)
 	slices.Reverse(outline)
-	return &plotter.Polygon{XYs: []plotter.XYs{append(outline, low...)}, Color: Tint(c, 0.22)}
+	return &plotter.Polygon{XYs: []plotter.XYs{append(outline, low...)}, Color: tint(c, 0.22)}
 }
 
-// Whiskers are vertical error bars.
-type Whiskers struct {
+// errorBars are vertical error bars.
+type errorBars struct {
 	Points     plotter.XYs
 	HalfWidths []float64
 	Color      color.Color
 }
 
 // Plot draws the bars.
-func (w Whiskers) Plot(c draw.Canvas, p *gonum.Plot) {
+func (w errorBars) Plot(c draw.Canvas, p *gonum.Plot) {
 	x, y := p.Transforms(&c)
 	for i, at := range w.Points {
 		bar := []vg.Point{{X: x(at.X), Y: y(at.Y - w.HalfWidths[i])}, {X: x(at.X), Y: y(at.Y + w.HalfWidths[i])}}
@@ -52,15 +52,15 @@ func (w Whiskers) Plot(c draw.Canvas, p *gonum.Plot) {
 	}
 }
 
-// EndLabel names a line at the right edge of a panel.
-type EndLabel struct {
+// endLabel names a line at the right edge of a panel.
+type endLabel struct {
 	Text  string
 	Y     float64
 	Color color.Color
 }
 
-// EndLabels name lines where they end, in place of a legend.
-type EndLabels []EndLabel
+// endLabels name lines where they end, in place of a legend.
+type endLabels []endLabel
 
 const (
 	endLabelSize  vg.Length = 9.5
@@ -69,9 +69,9 @@ const (
 )
 
 // Plot draws the labels, moved apart where they would overlap.
-func (labels EndLabels) Plot(c draw.Canvas, p *gonum.Plot) {
+func (labels endLabels) Plot(c draw.Canvas, p *gonum.Plot) {
 	_, y := p.Transforms(&c)
-	sorted := slices.SortedStableFunc(slices.Values(labels), func(a, b EndLabel) int { return cmp.Compare(a.Y, b.Y) })
+	sorted := slices.SortedStableFunc(slices.Values(labels), func(a, b endLabel) int { return cmp.Compare(a.Y, b.Y) })
 	lowest := c.Min.Y
 	for i, label := range sorted {
 		highest := c.Max.Y - vg.Length(len(sorted)-1-i)*endLabelSize
@@ -84,7 +84,7 @@ func (labels EndLabels) Plot(c draw.Canvas, p *gonum.Plot) {
 }
 
 // GlyphBoxes reserves room for the labels beside the panel.
-func (labels EndLabels) GlyphBoxes(*gonum.Plot) []gonum.GlyphBox {
+func (labels endLabels) GlyphBoxes(*gonum.Plot) []gonum.GlyphBox {
 	var widest vg.Length
 	for _, label := range labels {
 		widest = max(widest, textStyle(endLabelSize, ink).Width(drawable(label.Text)))

@@ -28,11 +28,11 @@ var (
 	}
 )
 
-// Colour returns the colour of the ith series in a panel.
-func Colour(i int) color.NRGBA { return palette[i%len(palette)] }
+// seriesColour returns the colour of the ith series in a panel.
+func seriesColour(i int) color.NRGBA { return palette[i%len(palette)] }
 
-// Tint returns a colour at an opacity from 0 to 1.
-func Tint(c color.NRGBA, opacity float64) color.NRGBA {
+// tint returns a colour at an opacity from 0 to 1.
+func tint(c color.NRGBA, opacity float64) color.NRGBA {
 	c.A = uint8(opacity * 0xff)
 	return c
 }
@@ -50,8 +50,8 @@ func drawable(text string) string {
 	return strings.NewReplacer("\ufffe", "", "\uffff", "").Replace(render.Safe(text))
 }
 
-// NewPanel returns an empty panel with light grid lines.
-func NewPanel(title, xLabel, yLabel string) *gonum.Plot {
+// newPanel returns an empty panel with light grid lines.
+func newPanel(title, xLabel, yLabel string) *gonum.Plot {
 	p := gonum.New()
 	p.BackgroundColor = nil
 	p.Title.Text, p.X.Label.Text, p.Y.Label.Text = title, xLabel, yLabel
@@ -69,15 +69,15 @@ func NewPanel(title, xLabel, yLabel string) *gonum.Plot {
 	return p
 }
 
-// ProbabilityAxis makes an axis cover the probabilities from low to high, with a
+// probabilityAxis makes an axis cover the probabilities from low to high, with a
 // little to spare. Like the other axes, it is set once the data are added.
-func ProbabilityAxis(axis *gonum.Axis, low, high float64) {
+func probabilityAxis(axis *gonum.Axis, low, high float64) {
 	spare := max(0.05*(high-low), 1e-4)
-	LinearAxis(axis, max(low-spare, 0), min(high+spare, 1))
+	linearAxis(axis, max(low-spare, 0), min(high+spare, 1))
 }
 
-// LinearAxis makes an axis run from low to high, with a few ticks at round numbers.
-func LinearAxis(axis *gonum.Axis, low, high float64) {
+// linearAxis makes an axis run from low to high, with a few ticks at round numbers.
+func linearAxis(axis *gonum.Axis, low, high float64) {
 	const mostSteps = 6
 	power := int(math.Floor(math.Log10((high - low) / mostSteps)))
 	step := math.Pow10(power)
@@ -94,8 +94,8 @@ func LinearAxis(axis *gonum.Axis, low, high float64) {
 	axis.Min, axis.Max, axis.Tick.Marker = low, high, ticks
 }
 
-// LogAxis makes an axis logarithmic, between two positive limits.
-func LogAxis(axis *gonum.Axis, low, high float64) {
+// logAxis makes an axis logarithmic, between two positive limits.
+func logAxis(axis *gonum.Axis, low, high float64) {
 	if high < 2*low {
 		low, high = low/1.5, high*1.5
 	}

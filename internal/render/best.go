@@ -146,7 +146,7 @@ func (r Best) ranking(p *Page) {
 			hits = numeral(s.Hits)
 		}
 		_, value := Score(s)
-		rows = append(rows, []string{strconv.Itoa(rank + 1), value, probability(s.Probability), Margin(s.Error, 4), hits, changes.String()})
+		rows = append(rows, []string{strconv.Itoa(rank + 1), value, probability(s.Probability), marginText(s.Error, 4), hits, changes.String()})
 	}
 	name, _ := Score(r.Top[0])
 	p.Table([]Column{{"rank", true}, {name, true}, {"probability", true}, {"error", true}, {"climbs", true}, {"differs from the first in", false}}, rows)
@@ -189,7 +189,7 @@ func (r Best) Verdict() []string {
 		facts = append(facts, name+" "+value)
 	}
 	if !math.IsNaN(best.Probability) {
-		facts = append(facts, strings.TrimSpace("probability "+probability(best.Probability)+" "+Margin(best.Error, 4)))
+		facts = append(facts, strings.TrimSpace("probability "+probability(best.Probability)+" "+marginText(best.Error, 4)))
 	}
 	line := "Best found, not proven"
 	if r.Proven {

@@ -73,8 +73,8 @@ func width(text string) int {
 	return len(text)
 }
 
-// Bar draws a probability to the nearest eighth of a character. NaN draws nothing.
-func Bar(p float64) string {
+// probabilityBar draws a probability to the nearest eighth of a character. NaN draws nothing.
+func probabilityBar(p float64) string {
 	const length = 20
 	if math.IsNaN(p) {
 		return ""
@@ -99,8 +99,8 @@ func Fixed(x float64, decimals int) string {
 	return text
 }
 
-// Margin writes an error bar, rounded up so that only a certainty shows as zero. NaN is empty.
-func Margin(halfWidth float64, decimals int) string {
+// marginText writes an error bar, rounded up so that only a certainty shows as zero. NaN is empty.
+func marginText(halfWidth float64, decimals int) string {
 	if math.IsNaN(halfWidth) {
 		return ""
 	}

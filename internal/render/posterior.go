@@ -53,7 +53,7 @@ func (r Posterior) Text(p *Page) {
 		name = "Log Z" // Not the log of a probability (Eq 17).
 	}
 	if e := r.LogEvidenceEstimate; e != nil {
-		p.Line("%s: %s %s (network, natural log).", name, Fixed(e.Value, 4), Margin(e.Error, 4))
+		p.Line("%s: %s %s (network, natural log).", name, Fixed(e.Value, 4), marginText(e.Error, 4))
 	}
 	if !math.IsNaN(r.LogEvidence) {
 		p.Line("%s: %s (exact, natural log).", name, Fixed(r.LogEvidence, 4))
@@ -80,8 +80,8 @@ func (r Posterior) table(p *Page) {
 			if math.IsNaN(shown) {
 				shown = s.Exact
 			}
-			rows = append(rows, []string{name, s.Name, Bar(shown),
-				Fixed(s.Network, decimals), Margin(s.Error, decimals) + mark, Fixed(s.Exact, decimals)})
+			rows = append(rows, []string{name, s.Name, probabilityBar(shown),
+				Fixed(s.Network, decimals), marginText(s.Error, decimals) + mark, Fixed(s.Exact, decimals)})
 			name = ""
 		}
 	}

@@ -78,10 +78,10 @@ func TestCSVKeepsTextInertAndNumbersWhole(t *testing.T) {
 
 func TestCells(t *testing.T) {
 	for _, c := range [][2]string{
-		{Bar(0), strings.Repeat("·", 20)},
-		{Bar(1), strings.Repeat("█", 20)},
-		{Bar(0.075), "█▌" + strings.Repeat("·", 18)},
-		{Margin(0, 2), "±0.00"}, {Margin(1e-9, 2), "±0.01"}, {Margin(math.Inf(1), 2), "±1.00"},
+		{probabilityBar(0), strings.Repeat("·", 20)},
+		{probabilityBar(1), strings.Repeat("█", 20)},
+		{probabilityBar(0.075), "█▌" + strings.Repeat("·", 18)},
+		{marginText(0, 2), "±0.00"}, {marginText(1e-9, 2), "±0.01"}, {marginText(math.Inf(1), 2), "±1.00"},
 		{Fixed(math.Inf(-1), 2), "-inf"}, {Fixed(math.NaN(), 2), ""},
 		{Count(1, "sweep"), "1 sweep"}, {Count(1234567, "sweep"), "1,234,567 sweeps"},
 	} {

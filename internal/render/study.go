@@ -49,7 +49,7 @@ func (r StudyStatus) Reasons(problems []study.Problem) (lines []string) {
 // Text writes the counts, the reasons and what to do next.
 func (r StudyStatus) Text(p *Page) {
 	p.Line("%s", r.Summary())
-	p.Line("%s  %d%% finished", Bar(float64(r.Finished())/float64(r.Len())), 100*r.Finished()/r.Len())
+	p.Line("%s  %d%% finished", probabilityBar(float64(r.Finished())/float64(r.Len())), 100*r.Finished()/r.Len())
 	if reasons := r.Reasons(r.Problems()); reasons != nil {
 		p.Line("")
 		for _, line := range reasons {

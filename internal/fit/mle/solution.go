@@ -20,8 +20,8 @@ type Solution struct {
 	peaks   [][]float64 // Lesser ones that an interval may have to take in.
 }
 
-// ErrImpossible says that no start gave every observed response some probability.
-var ErrImpossible = errors.New("the model gives an observed response no chance at all")
+// errImpossible says that no start gave every observed response some probability.
+var errImpossible = errors.New("the model gives an observed response no chance at all")
 
 // Maximise fits m to counts, which has a row for each cell and a column for each response.
 // There is at least one cell, and each has a trial.
@@ -45,7 +45,7 @@ func Maximise(ctx context.Context, m *Model, counts [][]float64) (*Solution, err
 		return nil, err
 	}
 	if s.Theta == nil {
-		return nil, ErrImpossible
+		return nil, errImpossible
 	}
 	s.Design = Identify(m, len(counts), len(counts[0]))
 	return s, nil

@@ -121,7 +121,7 @@ func TestHugeLexiconTracesItsLeaders(t *testing.T) {
 	if got.Recognised != last || len(traced) > 2*tracedLeaders {
 		t.Fatalf("read word %d, and traced %d", got.Recognised, len(traced))
 	}
-	near(t, "the trace's end", got.Trace.Words[last][DefaultCycles], got.Words.Activations[last], 0)
+	near(t, "the trace's end", got.Trace.Words[last][defaultCycles], got.Words.Activations[last], 0)
 }
 
 // After one cycle without words, E leads F if 0.155 plus the difference of two noises is above 0.

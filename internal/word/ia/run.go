@@ -11,8 +11,8 @@ import (
 	"settle.example/settle/internal/word/script"
 )
 
-// DefaultCycles is long enough for a clear word to reach threshold.
-const DefaultCycles = 40
+// defaultCycles is long enough for a clear word to reach threshold.
+const defaultCycles = 40
 
 // Trial is one showing of a stimulus.
 type Trial struct {
@@ -21,14 +21,14 @@ type Trial struct {
 	// Exposure is how many cycles the stimulus lasts; 0 is throughout. A fraction
 	// mixes, in the last cycle, the input from the stimulus with what follows.
 	Exposure float64
-	Cycles   int // Default DefaultCycles.
+	Cycles   int // Default defaultCycles.
 	Trace    bool
 	Random   *rand.Rand // Needed only if the parameters are stochastic.
 }
 
 // Run shows a stimulus to the network at rest.
 func (n *Network) Run(ctx context.Context, t Trial) (*Outcome, error) {
-	t.Cycles = cmp.Or(t.Cycles, DefaultCycles)
+	t.Cycles = cmp.Or(t.Cycles, defaultCycles)
 	if err := n.check(t); err != nil {
 		return nil, err
 	}
