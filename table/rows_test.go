@@ -19,6 +19,10 @@ import (
 )
 
 func TestRowsThatAreNotData(t *testing.T) {
+	var trials strings.Builder // The trial numbers of two conditions add up to nearly the same.
+	for i := range 3000 {
+		fmt.Fprintf(&trials, "%d,partial\n%d,total\n", 2*i+1, 2*i+2)
+	}
 	const head, body = "who,x,n\n", "a,1.5,10\nb,2,10\nc,3,10\nd,4,10\n"
 	for _, c := range []struct {
 		data string
@@ -39,6 +43,8 @@ func TestRowsThatAreNotData(t *testing.T) {
 		{"word,n\nall,9\nsum,5\nmean,6\ntotal,7\nof,20\n", 5, ""},
 		{"word,n\na,1\nb,2\nc,3\nd,4\ne,10\n", 5, ""},
 		{"report,who,trials\ntotal,1,20\npartial,1,20\ntotal,2,20\npartial,2,20\n", 4, ""},
+		{"trial,report\n" + trials.String(), 6000, ""},
+		{"report,rt\ntotal,\npartial,300\ntotal,310\npartial,320\n", 4, ""},
 		{"income,smoke,age\nlow,no,30\nhigh,no,50\naverage,,45\n", 3, ""},
 		{"a,b\n1,-1\n-1,1\n1,1\n1,-1\n-1,1\n1,1\n", 6, ""},
 
@@ -62,7 +68,7 @@ func TestRowsThatAreNotData(t *testing.T) {
 			rows, says = tab.Len(), strings.Join(tab.Warnings, "\n")
 		}
 		if rows != c.rows || !strings.Contains(says, c.says) || c.says == "" && says != "" {
-			t.Errorf("%q gave %d rows and %q, want %d and %q", c.data, rows, says, c.rows, c.says)
+			t.Errorf("%.200q gave %d rows and %q, want %d and %q", c.data, rows, says, c.rows, c.says)
 		}
 		if all, err := read(c.data, table.Options{AllRows: true}); strings.Contains(says, "--all-rows") && (err != nil || all.Len() != strings.Count(c.data, "\n")-1) {
 			t.Errorf("%q, with all rows, gave %s", c.data, shown(all, err))

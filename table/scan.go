@@ -144,7 +144,9 @@ func (s *scanner) unquote(text []byte) (cell, rest []byte, err error) {
 			} else if err != nil {
 				return nil, nil, err
 			}
-			text = bytes.Clone(text)
+			if bytes.IndexByte(text, '"') >= 0 {
+				text = bytes.Clone(text)
+			}
 		case len(after) > 0 && after[0] == '"':
 			s.quoted, text = append(s.quoted, '"'), after[1:]
 		default:

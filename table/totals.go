@@ -159,11 +159,11 @@ func looseNumber(cell string, mark byte) (float64, bool) {
 type evidence struct {
 	numeric int  // Columns in which the rows have a number.
 	sums    int  // Those in which they add up the rest.
-	telling int  // Those of the sums that pass every other number, as a level of a balanced design would not.
+	telling int  // Those of the sums that are far above the rest, as a level of a balanced design would not.
 	means   int  // Those in which they hold the mean.
 	varied  bool // Some such mean is of unequal numbers.
-	larger  bool // Some number passes all the rest of its column.
-	gaps    bool // They leave empty a column that the rest all fill.
+	larger  bool // In some column their numbers are far above the rest.
+	gaps    bool // They all leave empty a column that the rest all fill.
 }
 
 func (t *Table) compare(rows []marked, ignored ...marked) (e evidence) {
@@ -177,24 +177,26 @@ func (t *Table) compare(rows []marked, ignored ...marked) (e evidence) {
 	}
 	for _, c := range t.Columns {
 		var sum, largest, count [3]float64
-		var empty [3]bool
+		var empty [3]int
 		mark := t.decimal
 		if mark == 0 {
 			mark = c.likelyMark()
 		}
 		for row, cell := range c.cells {
 			s := side[row]
-			empty[s] = empty[s] || cell == ""
-			if x, ok := looseNumber(cell, mark); ok {
+			if cell == "" {
+				empty[s]++
+			} else if x, ok := looseNumber(cell, mark); ok {
 				sum[s], largest[s], count[s] = sum[s]+x, max(largest[s], math.Abs(x)), count[s]+1
 			}
 		}
-		e.gaps = e.gaps || empty[own] && !empty[rest]
+		e.gaps = e.gaps || empty[own] == len(rows) && empty[rest] == 0
 		if count[own] == 0 {
 			continue
 		}
 		e.numeric++
-		larger := largest[own] > largest[rest]
+		// A sum of two numbers or more is on average twice their size.
+		larger := largest[own] > largest[rest] && math.Abs(sum[own])*count[rest] > 1.4*math.Abs(sum[rest])*count[own]
 		e.larger = e.larger || larger
 		// Subtotals and a grand total each count the rest once more. Shown numbers are rounded.
 		times := min(max(math.Round(sum[own]/sum[rest]), 1), count[own], 7)

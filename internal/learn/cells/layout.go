@@ -49,7 +49,7 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 		return nil, err
 	}
 	var l Layout
-	var empty, flat, constant, identifiers, suspects, unnamed []string
+	var empty, flat, constant, identifiers, suspects, unnamed, remarks []string
 	for i, column := range t.Columns {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -81,6 +81,9 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 		switch {
 		case named && role == output && (c.empty || c.constant && c.Type == data.Numeric):
 			return nil, s.at(-1, fault.New("the output column %q is empty or constant, so there is nothing to learn", s.Name))
+		case !named && types[column] == "" && c.reason == "text" && isRemarksName(s.Name):
+			remarks = append(remarks, s.Name)
+			continue
 		case c.empty:
 			empty = append(empty, s.Name)
 			continue
@@ -109,6 +112,7 @@ func Choose(ctx context.Context, t *table.Table, request Request) (*Layout, erro
 	l.warn(suspects, "different in every row, like an identifier; --type COLUMN=ignore leaves a column out")
 	kept := len(l.Warnings)
 	l.warn(unnamed, "unnamed, like the row names of R and pandas, and left out; --type keeps a column")
+	l.warn(remarks, "named as remarks are, and left out; --type keeps a column")
 	l.warn(empty, "empty, and left out")
 	l.warn(flat, "constant, and left out")
 	l.warn(identifiers, "different in every row, like an identifier, and left out; --type keeps a column")

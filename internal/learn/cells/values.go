@@ -130,3 +130,7 @@ func isIdentifierName(name string) bool {
 		strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") && name != strings.ToUpper(name) ||
 		slices.ContainsFunc([]string{"_id", " id", ".id", "-id"}, func(end string) bool { return strings.HasSuffix(lower, end) })
 }
+
+func isRemarksName(name string) bool {
+	return slices.Contains([]string{"remark", "remarks", "comment", "comments", "notes"}, strings.ToLower(name))
+}
