@@ -67,7 +67,7 @@ func TestCommandsInDocs(t *testing.T) {
 	for path, page := range pages(t) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			if runPage(t, page) == 0 && path == "README.md" {
+			if runPage(t, strings.ReplaceAll(page, "go run ./cmd/settle ", "settle ")) == 0 && path == "README.md" {
 				t.Error("found no commands")
 			}
 		})

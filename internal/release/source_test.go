@@ -66,9 +66,10 @@ func quoted(t *testing.T, page, pattern string) []string {
 func TestReadmeWorksInAClone(t *testing.T) {
 	costly(t, "git", "sh")
 	here := clone(t)
-	// The block that installs, and the output that is shown next.
-	blocks := quoted(t, filepath.Join(here.dir, "README.md"), "```sh\n(go install [^`]*settle infer [^`]*)```[^`]*```text\n([^`]+)```")
+	// The main job, the output that is shown next, and the command that installs.
+	blocks := quoted(t, filepath.Join(here.dir, "README.md"), "```sh\n(go run [^`]*)```[^`]*```text\n([^`]+)```(?s:.*?)`(go install [^`]*)`")
 	mustHave(t, here.run("sh", "-ec", blocks[0]), strings.Split(blocks[1], "\n")...)
+	here.run("sh", "-ec", blocks[2])
 	mustHave(t, here.run("sh", "-c", "settle version"), "settle "+testVersion+" ")
 }
 
