@@ -136,7 +136,11 @@ func (r *Reading) MarshalJSON() ([]byte, error) {
 		Noise            []float64          `json:"noise,omitempty"`
 		Mask             bool               `json:"mask,omitempty"`
 		Cycles           int                `json:"cycles,omitempty"`
-		Seed             uint64             `json:"seed"`
+	}
+	// The seed also draws noise, so it is given even where no network ran to give it.
+	var seed *uint64
+	if r.Network == nil {
+		seed = &o.Seed
 	}
 	own, err := json.Marshal(struct {
 		Stimulus string   `json:"stimulus"`
@@ -144,9 +148,10 @@ func (r *Reading) MarshalJSON() ([]byte, error) {
 		Response string   `json:"response,omitempty"`
 		Cycles   int      `json:"cycles_to_threshold,omitempty"`
 		Reader   reader   `json:"reader"`
+		Seed     *uint64  `json:"seed,omitempty"`
 	}{r.Stimulus, r.Shown, r.Response, r.CyclesToThreshold, reader{
 		o.LetterAccuracy, o.FeatureAccuracy, o.Nonwords, o.WordInhibition, o.LetterInhibition, o.Rescaled,
-		o.Parameters, o.NoContext, o.Exposure, o.Noise, o.Mask, o.Cycles, o.Seed,
-	}})
+		o.Parameters, o.NoContext, o.Exposure, o.Noise, o.Mask, o.Cycles,
+	}, seed})
 	return slices.Concat(bytes.TrimSuffix(own, []byte("}")), []byte(","), result[1:]), err
 }

@@ -120,12 +120,12 @@ The subject is a --learner, trained on --examples drawn from the world, or else 
 	}
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
-	flags.StringArrayVar(&o.Observe, "observe", nil, "the cues, as `VAR,…` (default: all other variables)")
+	flags.StringArrayVar(&o.Observe, "observe", nil, "the cues, as `VAR,...` (default: all other variables)")
 	flags.StringVar(&o.Ask, "ask", "", "the `VAR` whose state is the answer")
 	c.evidence.add(cmd)
 	addChoice(cmd, &o.Learner, "learner", "the subject learns by this rule", kinds...)
 	flags.Var(count(&o.Examples), "examples", "rows that it learns from (default 100)")
-	flags.Var(value[string]{&c.hidden, "N,…", func(text string) (_ string, err error) {
+	flags.Var(value[string]{&c.hidden, "N,...", func(text string) (_ string, err error) {
 		o.Hidden, err = layerSizes(text)
 		return text, err
 	}}, "hidden", "units in each hidden layer, or 0 for none (default: the rule's choice)")

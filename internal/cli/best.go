@@ -41,7 +41,7 @@ reached, best exits with code 3.
 	flags.SortFlags = false
 	c.evidence.add(cmd)
 	addQuery(cmd, &o.Query)
-	flags.Lookup("query").Usage = "find the likeliest joint state of `VAR,…`, summing the rest out; repeatable"
+	flags.Lookup("query").Usage = "find the likeliest joint state of `VAR,...`, summing the rest out; repeatable"
 	addChoice(cmd, &o.Method, "method", "who searches", settle.Both, settle.Anneal, settle.Hopfield, settle.Exact)
 	flags.Var(count(&o.Top), "top", "list this many of the likeliest states (default: 1, or 20 local maxima)")
 	flags.Var(optionalNumber(&o.Target), "target", "stop at this cut, energy or else goodness")

@@ -27,7 +27,7 @@ func (f *evidenceFlags) add(cmd *cobra.Command) {
 	// Arrays, unlike slices, leave the commas in a state's name alone.
 	flags := cmd.Flags()
 	flags.StringArrayVarP(&f.observed, "evidence", "e", nil, "observe `VAR=STATE`; repeatable")
-	flags.StringArrayVar(&f.likelihoods, "likelihood", nil, "uncertain evidence: its chance under each state, as `VAR=P,…`; repeatable")
+	flags.StringArrayVar(&f.likelihoods, "likelihood", nil, "uncertain evidence: its chance under each state, as `VAR=P,...`; repeatable")
 	flags.StringArrayVar(&f.files, "evidence-file", nil, "read observations from `FILE`, one VAR=STATE a line, or UAI evidence; repeatable")
 	completeFlag(cmd, "evidence", completeObservation)
 	completeFlag(cmd, "likelihood", completeVariable("="))

@@ -53,7 +53,7 @@ A row is one trial, unless --count or --trials names a column that says how many
 	}
 	flags, o := cmd.Flags(), &c.options
 	flags.SortFlags = false
-	flags.StringArrayVar(&o.Factors, "factors", nil, "the columns that hold each cue's level, as `COLUMN,…`")
+	flags.StringArrayVar(&o.Factors, "factors", nil, "the columns that hold each cue's level, as `COLUMN,...`")
 	flags.BoolVar(&c.pairs, "pairs", false, "each cell counts choices of its row over its column")
 	flags.StringVar(&c.world, "world", "", "the `MODEL` whose variables the columns name; an empty cell is unobserved")
 	flags.BoolVar(&c.words, "words", false, "the table has a stimulus and a response, and may have position, target and foil")
@@ -82,7 +82,7 @@ func addChoices[T ~string](cmd *cobra.Command, to *[]T, name, usage string, choi
 	addChoice(cmd, &one, name, usage, choices...)
 	flag := cmd.Flag(name)
 	single := flag.Value
-	flag.Value = value[string]{new(string), "NAME,…", func(text string) (string, error) {
+	flag.Value = value[string]{new(string), "NAME,...", func(text string) (string, error) {
 		for word := range strings.SplitSeq(text, ",") {
 			if err := single.Set(strings.TrimSpace(word)); err != nil {
 				return "", err

@@ -30,11 +30,11 @@ type trainingFlags struct {
 
 func (f *trainingFlags) add(cmd *cobra.Command, settings []learn.Setting) {
 	flags, o := cmd.Flags(), &f.options
-	flags.StringArrayVar(&o.Outputs, "outputs", nil, "the columns to model, as `COLUMN,…` (default: all but the inputs)")
-	flags.StringArrayVar(&o.Inputs, "inputs", nil, "the columns that are given, as `COLUMN,…` (default: all but the outputs)")
+	flags.StringArrayVar(&o.Outputs, "outputs", nil, "the columns to model, as `COLUMN,...` (default: all but the inputs)")
+	flags.StringArrayVar(&o.Inputs, "inputs", nil, "the columns that are given, as `COLUMN,...` (default: all but the outputs)")
 	flags.StringVar(&o.Weight, "weight", "", "the `COLUMN` that says how much each row counts")
 	flags.StringArrayVar(&f.types, "type", nil, "set `COLUMNS=TYPE`, or just TYPE for all others: "+strings.Join(columnTypes, ", ")+"; repeatable")
-	flags.Var(value[string]{&f.hidden, "N,…", func(text string) (_ string, err error) {
+	flags.Var(value[string]{&f.hidden, "N,...", func(text string) (_ string, err error) {
 		o.Hidden, err = layerSizes(text)
 		return text, err
 	}}, "hidden", "units in each hidden layer, or 0 for none (default: the rule's choice)")

@@ -42,7 +42,7 @@ func openModel(cmd *cobra.Command, name string) (*model.Model, settle.Input, err
 }
 
 func addQuery(cmd *cobra.Command, to *[]string) {
-	cmd.Flags().StringArrayVarP(to, "query", "q", nil, "report only these variables, as `VAR,…`; repeatable")
+	cmd.Flags().StringArrayVarP(to, "query", "q", nil, "report only these variables, as `VAR,...`; repeatable")
 	completeFlag(cmd, "query", completeVariable(""))
 }
 

@@ -73,7 +73,7 @@ type perPosition struct{ to *[]float64 }
 
 var innerComma = regexp.MustCompile(`\d,\d`)
 
-func (perPosition) Type() string { return "P,…" }
+func (perPosition) Type() string { return "P,..." }
 
 func (v perPosition) String() string { return strings.Trim(fmt.Sprint(*v.to), "[]") }
 

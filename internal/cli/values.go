@@ -146,7 +146,7 @@ func optionalNumber(to **float64) pflag.Value {
 // temperatures is a list of numbers above zero.
 type temperatures struct{ to *[]float64 }
 
-func (temperatures) Type() string   { return "X,…" }
+func (temperatures) Type() string   { return "X,..." }
 func (temperatures) String() string { return "" }
 
 func (t temperatures) Set(list string) error {
