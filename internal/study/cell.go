@@ -144,6 +144,9 @@ func (s *Study) name(c *cell, repeat string) error {
 		asked = append(asked, "\x00\x00"+strings.Join(next.path, " ")...)
 		for _, w := range next.words {
 			asked = append(append(append(append(asked, 0), w.flag...), '='), w.value...)
+			if w.flag == "seed" && c.seed == "" {
+				c.seed = w.value // It stands unless the study has one to give.
+			}
 		}
 		draws = draws || next.takesOwn
 	}

@@ -82,9 +82,12 @@ func (t *Table) read(ctx context.Context, index int, l layout) (message string, 
 	}
 	// Nothing is left for the reader to guess, and the header is read as it stands.
 	rows, err := table.Read(ctx, bytes.NewReader(content), t.store.path(cellsDir, name),
-		table.Options{Separator: ',', Decimal: '.', Skip: 1, NoHeader: true, Missing: []string{}})
+		table.Options{Separator: ',', Decimal: '.', Skip: 1, NoHeader: true, AllRows: true, Missing: []string{}})
 	if err != nil {
 		return "", err
+	}
+	if len(rows.Warnings) > 0 {
+		return "", fmt.Errorf("a result cannot be read back whole: %s", rows.Warnings[0])
 	}
 	header := make([]string, len(rows.Columns))
 	for i, column := range rows.Columns {

@@ -86,7 +86,9 @@ func (s *Study) parseForm(cmd *cobra.Command, st *step, depth int) (*form, error
 	parser := pflag.NewFlagSet("", pflag.ContinueOnError)
 	parser.Usage = func() {}
 	parser.AddFlagSet(flags)
-	if err := parser.ParseAll(st.words[depth:], add); err != nil {
+	if err := parser.ParseAll(st.words[depth:], add); errors.Is(err, pflag.ErrHelp) {
+		return nil, errors.New("a study cannot ask for --help")
+	} else if err != nil {
 		return nil, cmd.FlagErrorFunc()(cmd, err)
 	}
 	for i, arg := range parser.Args() {

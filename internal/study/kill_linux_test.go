@@ -13,7 +13,7 @@ import (
 )
 
 // endless has three quick cells, and then one that runs for as long as it is let.
-const endless = "command: infer asia --tolerance 0.5 --timeout 100\ngrid: {sweeps: [500, 501, 502, 2e9]}\n"
+const endless = "command: infer asia --tolerance 0.5 --timeout 100\ngrid: {sweeps: [500, 501, 502, 5e8]}\n"
 
 // startEndless returns a runner of that study, and the process of its last cell.
 func startEndless(t *testing.T, file string) (runner *exec.Cmd, child int) {
@@ -53,7 +53,7 @@ func TestKilledRunnerLosesNothingAndLeavesNoChild(t *testing.T) {
 	if c := counts(t, file); c["done"] != 3 || c["missing"] != 1 {
 		t.Errorf("after the kill: %v", c)
 	}
-	settle(t, 0, "study", "run", save(t, file, strings.Replace(endless, "2e9", "503", 1)))
+	settle(t, 0, "study", "run", save(t, file, strings.Replace(endless, "5e8", "503", 1)))
 	checkKept(t, file, before)
 }
 
@@ -74,7 +74,7 @@ func TestRunAfterAKillCompletesTheSameTable(t *testing.T) {
 // On its own, a command answers SIGTERM with a partial answer and the code for "unsettled".
 func TestCellEndedByASignalIsNoResult(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		file := newStudy(t, strings.Replace(endless, "2e9", "2e9, 503", 1))
+		file := newStudy(t, strings.Replace(endless, "5e8", "5e8, 503", 1))
 		runner, child := startEndless(t, file)
 		if err := syscall.Kill(child, signal); err != nil {
 			t.Fatal(err)

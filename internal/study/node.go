@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	ast "go.yaml.in/yaml/v3"
 
@@ -110,7 +111,10 @@ func tooManyCells(n *node) error {
 	return errorAt(n.Line, "this takes the study past the limit of %d cells", maxCells).WithHint("split it into several files")
 }
 
-var decimal = regexp.MustCompile(`^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?[012]?\d)?$`)
+// decimal is compiled on use, since every start of settle would pay for it.
+var decimal = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})([eE][-+]?[012]?\d)?$`)
+})
 
 // span writes out a range in exact decimals. Each has its shortest spelling, so that a
 // finer range keeps the cells of a coarser one.
@@ -124,7 +128,7 @@ func span(n *node, room int) ([]string, error) {
 	}
 	from, to, by := new(big.Rat), new(big.Rat), big.NewRat(1, 1)
 	for i, key := range []string{"from", "to", "by"} {
-		if end := f[key]; end != nil && !decimal.MatchString(end.Value) {
+		if end := f[key]; end != nil && !decimal().MatchString(end.Value) {
 			return nil, errorAt(end.Line, "%q must be a number such as 0.25, not %.40q", key, end.Value)
 		} else if end != nil {
 			[]*big.Rat{from, to, by}[i].SetString(end.Value)

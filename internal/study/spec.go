@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	ast "go.yaml.in/yaml/v3"
 
@@ -101,7 +102,10 @@ func document(data []byte) (*node, error) {
 	}
 }
 
-var axisName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
+// axisName is compiled on use, since every start of settle would pay for it.
+var axisName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
+})
 
 func (s *spec) readGrid(n *node) error {
 	if n == nil {
@@ -115,7 +119,7 @@ func (s *spec) readGrid(n *node) error {
 	for pair := range slices.Chunk(children(n), 2) {
 		name, line := strings.TrimLeft(pair[0].Value, "-"), pair[0].Line
 		switch lower := strings.ToLower(name); {
-		case !axisName.MatchString(name):
+		case !axisName().MatchString(name):
 			return errorAt(line, "%.40q cannot name a part of the grid", pair[0].Value).WithHint(`start with a letter, and use letters, digits, "-" and "_"`)
 		case lower == seedColumn || lower == "seeds":
 			return errorAt(line, "seeds do not go in the grid").WithHint(`write "seeds:" at the left margin`)

@@ -31,7 +31,7 @@ func TestFaultsAreFoundBeforeAnythingRuns(t *testing.T) {
 		"command: learn bays xor":                                     {`did you mean "bayes"`},
 		"command: infer":                                              {"name a model"},
 		"command: infer asia --sweps 3":                               {"did you mean --sweeps"},
-		"command: infer asia --help":                                  {"help"},
+		"command: infer asia --help":                                  {"cannot ask for --help"},
 		"command: infer asia > x":                                     {"no shell"},
 		"command: infer 'asia":                                        {"not closed"},
 		"command: infer -":                                            {"no standard input"},
@@ -95,6 +95,20 @@ func TestCommandsOfACellDrawApart(t *testing.T) {
 		if got, err := os.ReadFile(filepath.Join(kept, name)); string(got) != want {
 			t.Errorf("%s is not the sample of seed %s: %v", name, seed, err)
 		}
+	}
+}
+
+func TestSeedOfTheCommandIsStated(t *testing.T) {
+	if rows := collect(t, newStudy(t, "command: infer asia --seed 12")); rows[1][0] != "12" {
+		t.Error(rows[1])
+	}
+}
+
+func TestRowsThatLookLikeTotalsAreKept(t *testing.T) {
+	file := newStudy(t, "command: infer m.yaml --method exact")
+	save(t, filepath.Join(filepath.Dir(file), "m.yaml"), "variables:\n  x: {states: [a, NA, total], table: [0.25, 0.25, 0.5]}\n")
+	if rows := collect(t, file); len(rows) != 4 || rows[2][4] != "NA" || rows[3][4] != "total" {
+		t.Error(rows)
 	}
 }
 
