@@ -74,28 +74,7 @@ func (r *Report) Rows() iter.Seq[[]any] {
 
 // Text lays the rows out in columns, with four decimals.
 func (r *Report) Text(p *render.Page) {
-	var columns []render.Column
-	var rows [][]string
-	for cells := range r.Rows() {
-		if columns == nil {
-			for _, name := range cells {
-				columns = append(columns, render.Column{Title: fmt.Sprint(name)})
-			}
-			continue
-		}
-		row := make([]string, len(cells))
-		for i, cell := range cells {
-			switch cell := cell.(type) {
-			case nil:
-			case float64:
-				row[i], columns[i].Right = render.Fixed(cell, 4), true
-			default:
-				row[i] = fmt.Sprint(cell)
-			}
-		}
-		rows = append(rows, row)
-	}
-	p.Table(columns, rows)
+	p.Cells(r.Rows(), func(x float64) string { return render.Fixed(x, 4) })
 }
 
 // Value returns the JSON, which docs/tables.md describes.

@@ -54,9 +54,19 @@ func (r Filled) Value() any {
 
 // Text writes the rows in aligned columns, with five digits of each computed number.
 func (r Filled) Text(p *Page) {
+	p.Cells(r.Cells, func(x float64) string {
+		if math.IsNaN(x) {
+			return ""
+		}
+		return strconv.FormatFloat(x, 'g', 5, 64)
+	})
+}
+
+// Cells writes a header and its rows as a table, in which numbers stand to the right.
+func (p *Page) Cells(all iter.Seq[[]any], number func(float64) string) {
 	var columns []Column
 	var rows [][]string
-	for cells := range r.Cells {
+	for cells := range all {
 		if columns == nil {
 			for _, name := range cells {
 				columns = append(columns, Column{Title: fmt.Sprint(name)})
@@ -68,9 +78,7 @@ func (r Filled) Text(p *Page) {
 			switch cell := cell.(type) {
 			case nil:
 			case float64:
-				if columns[i].Right = true; !math.IsNaN(cell) {
-					row[i] = strconv.FormatFloat(cell, 'g', 5, 64)
-				}
+				row[i], columns[i].Right = number(cell), true
 			default:
 				row[i] = fmt.Sprint(cell)
 			}

@@ -1,7 +1,6 @@
 package backprop
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,9 +44,7 @@ func (n *network) MarshalJSON() ([]byte, error) {
 
 func load(schema data.Schema, text json.RawMessage) (rule.Network, error) {
 	var s saved
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
+	if err := rule.Decode(text, &s); err != nil {
 		return nil, err
 	}
 	if len(s.Gaps) != len(schema) || len(s.Decays) != len(s.Hidden)+1 || len(s.Weights) != len(s.Decays) {

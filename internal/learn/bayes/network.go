@@ -1,7 +1,6 @@
 package bayes
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -89,9 +88,7 @@ func load(schema data.Schema, saved json.RawMessage) (rule.Network, error) {
 		return nil, err
 	}
 	n := &network{schema: schema, output: output}
-	decoder := json.NewDecoder(bytes.NewReader(saved))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(n); err != nil {
+	if err := rule.Decode(saved, n); err != nil {
 		return nil, err
 	}
 	if n.Smoothing < leastSmoothing || n.Smoothing > mostSmoothing {

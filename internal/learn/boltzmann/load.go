@@ -1,7 +1,6 @@
 package boltzmann
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,9 +49,7 @@ func (m *Machine) decode(saved json.RawMessage) error {
 			Weights  [][]savedNumber
 		}
 	}
-	decoder := json.NewDecoder(bytes.NewReader(saved))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&file); err != nil {
+	if err := rule.Decode(saved, &file); err != nil {
 		return err
 	}
 	plain := func(rows [][]savedNumber) [][]float64 {

@@ -1,7 +1,6 @@
 package competitive
 
 import (
-	"bytes"
 	"encoding/json"
 	"math"
 	"slices"
@@ -15,9 +14,7 @@ import (
 
 func load(schema data.Schema, text json.RawMessage) (rule.Network, error) {
 	var saved network
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&saved); err != nil {
+	if err := rule.Decode(text, &saved); err != nil {
 		return nil, err
 	}
 	n, err := newNetwork(schema, saved.Hidden, saved.FirstPools)

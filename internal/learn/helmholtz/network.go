@@ -1,7 +1,6 @@
 package helmholtz
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -171,9 +170,7 @@ func (n *network) MarshalJSON() ([]byte, error) {
 
 func load(schema data.Schema, text json.RawMessage) (rule.Network, error) {
 	var s saved
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
+	if err := rule.Decode(text, &s); err != nil {
 		return nil, err
 	}
 	n, err := newNetwork(schema, s.Hidden)

@@ -1,7 +1,6 @@
 package mdl
 
 import (
-	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -46,9 +45,7 @@ func (n *network) MarshalJSON() ([]byte, error) { return json.Marshal(n.view()) 
 
 func load(schema data.Schema, text json.RawMessage) (rule.Network, error) {
 	var s saved
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&s); err != nil {
+	if err := rule.Decode(text, &s); err != nil {
 		return nil, fault.New("the mdl network cannot be read: %v", err)
 	}
 	n, err := newNetwork(schema, s.design)
