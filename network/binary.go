@@ -75,7 +75,7 @@ func checkBinarySize(g *graph.Graph) error {
 	}
 	for i := range g.Tables {
 		t := &g.Tables[i]
-		size += float64(t.Len()) * float64(max(len(t.Scope)-1, 1))
+		size += float64(float64(t.Len()) * float64(max(len(t.Scope)-1, 1)))
 	}
 	if size > maxBinarySize {
 		return fault.New("the binary form could need %.0f units and weights; the limit is %d", size, maxBinarySize).

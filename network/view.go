@@ -42,7 +42,7 @@ func newView(n *Network, keep func(term)) *view {
 	for pool, bias := range g.Biases {
 		if bias != 0 {
 			v.addBias(int32(pool), bias)
-			v.constant += bias * float64(v.off[pool])
+			v.constant += float64(bias * float64(v.off[pool]))
 		}
 	}
 	for _, p := range g.Pairs {
@@ -70,7 +70,7 @@ func (v *view) add(t term) {
 
 // addBias adds what a unit gains by turning on, given what its pool gains in state 1.
 func (v *view) addBias(pool int32, gain float64) {
-	v.biases[pool][1-v.off[pool]] += v.sign(pool) * gain
+	v.biases[pool][1-v.off[pool]] += float64(v.sign(pool) * gain)
 }
 
 // addGroup adds the constant and biases that a weight between all the pools leaves.
@@ -79,7 +79,7 @@ func (v *view) addGroup(pools []int32, weight float64) {
 	for _, pool := range pools {
 		resting += int(v.off[pool])
 	}
-	v.constant += weight * float64(resting*(resting-1)/2)
+	v.constant += float64(weight * float64(resting*(resting-1)/2))
 	for _, pool := range pools {
 		v.addBias(pool, weight*float64(resting-int(v.off[pool])))
 	}

@@ -109,7 +109,7 @@ func (r *responses) add(o *ia.Outcome) {
 		}
 		for state, p := range shares {
 			r.sums[i][state] += p
-			r.squares[i][state] += p * p
+			r.squares[i][state] += float64(p * p)
 		}
 	}
 	o.Words = ia.Pool{} // It is as large as the lexicon, and no longer needed.
@@ -124,7 +124,7 @@ func (r *responses) report(variables []settle.Variable) {
 			mean := r.sums[i][state] / n
 			if v.States[state].Network = mean; n > 1 {
 				// The second term keeps a response that was never given from looking impossible.
-				v.States[state].Error = min(1, 1.96*math.Sqrt(max(0, r.squares[i][state]/n-mean*mean)/(n-1))+3/n)
+				v.States[state].Error = min(1, float64(1.96*math.Sqrt(max(0, r.squares[i][state]/n-float64(mean*mean))/(n-1)))+3/n)
 			}
 		}
 	}

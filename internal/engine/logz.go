@@ -105,7 +105,7 @@ func bridge(forward, back []float64) (Interval, float64) {
 
 	var c, a, b, varianceA, varianceB float64
 	for range 40 {
-		c = (low + high) / 2
+		c = float64((low + high) / 2)
 		a, varianceA = moments(forward, c, 1)
 		if b, varianceB = moments(back, c, -1); a > b {
 			low = c

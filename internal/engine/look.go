@@ -159,7 +159,7 @@ func (r *run) plan() {
 
 // next returns the work up to the next look.
 func (r *run) next() float64 {
-	return float64(r.burn+r.target-r.window.Sweeps) * r.sweepWork()
+	return float64(float64(r.burn+r.target-r.window.Sweeps) * r.sweepWork())
 }
 
 // remaining returns the work that settling is expected to take; +Inf if unknown.

@@ -126,7 +126,7 @@ func (r *run) sweep(n int) error {
 			return err
 		}
 		chunk := min(n, int(math.Ceil(chunkWork/r.sweepWork())), r.job.untilRecord())
-		work := float64(chunk) * r.sweepWork()
+		work := float64(float64(chunk) * r.sweepWork())
 		r.job.parallel(len(r.samplers), work, func(b int) {
 			for range chunk {
 				r.samplers[b].sweep()

@@ -31,7 +31,7 @@ type schedule func(progress float64) float64
 // byHand joins temperatures with straight lines.
 func byHand(temperatures []float64) schedule {
 	return func(progress float64) float64 {
-		at := progress * float64(len(temperatures)-1)
+		at := float64(progress * float64(len(temperatures)-1))
 		from, to := temperatures[int(at)], temperatures[min(int(at)+1, len(temperatures)-1)]
 		return 1 / math.Abs(from+float64((to-from)*(at-math.Floor(at))))
 	}
@@ -75,7 +75,7 @@ func survey(ctx context.Context, k *kernel, pools int, stream *simd.Stream) (sch
 	// due[i] is the time that a run has used when it comes to stage i.
 	due, least := make([]float64, stages), max(evenShare*mean(worth), 0x1p-100)
 	for i := 1; i < stages; i++ {
-		due[i] = due[i-1] + least + (worth[i-1]+worth[i])/2
+		due[i] = due[i-1] + least + float64((worth[i-1]+worth[i])/2)
 	}
 	return func(progress float64) float64 {
 		time := float64(progress * due[stages-1])

@@ -162,5 +162,5 @@ func mean(values []float64) (sum float64) {
 	for _, x := range values {
 		sum += x
 	}
-	return sum / float64(len(values))
+	return float64(sum / float64(len(values))) // Dividing by a power of two is a product, once inlined.
 }

@@ -101,7 +101,7 @@ func (w *walker) weigh(pool int) []choice {
 	}
 	for _, m := range memberships(w.groups, pool) {
 		others, own := float64(w.counts[m.of]-now*m.stride), float64(m.stride)
-		w.choices[1].add(float64(w.Groups[m.of].Weight * own * (others + (own-1)/2)))
+		w.choices[1].add(float64(w.Groups[m.of].Weight * own * (others + float64((own-1)/2))))
 	}
 	for _, m := range memberships(w.tables, pool) {
 		table, first := &w.Tables[m.of], int(w.entries[m.of]-now*m.stride)

@@ -75,7 +75,7 @@ func (e *examiner) examine(all, early []float64) unit {
 		}
 	}
 	wa, wb := nEarly/n, nLate/n
-	drift, spread := pEarly-pLate, u.p*(1-u.p)
+	drift, spread := pEarly-pLate, float64(u.p*(1-u.p))
 
 	// Split R-hat (Gelman and others): an indicator's whole variance is p(1-p), so
 	// the part within half chains is what the part between them leaves.

@@ -133,10 +133,10 @@ func (q *quboReader) graph() (*graph.Graph, error) {
 		case e.A == e.B:
 			g.Biases[e.A] -= w
 		case q.spins:
-			w *= times
+			w = float64(w * times)
 			g.Pairs = append(g.Pairs, graph.Pair{A: e.A, B: e.B, Weight: -4 * w})
-			g.Biases[e.A] += 2 * w
-			g.Biases[e.B] += 2 * w
+			g.Biases[e.A] += float64(2 * w)
+			g.Biases[e.B] += float64(2 * w)
 			g.Constant -= w
 		default:
 			g.Pairs = append(g.Pairs, graph.Pair{A: e.A, B: e.B, Weight: -times * w})

@@ -93,7 +93,7 @@ func factors(g *graph.Graph) ([]graph.Table, error) {
 				copies = max(copies, math.Ceil(math.Abs(log)/largestLog))
 			}
 		}
-		if entries += copies * float64(len(logs)); entries > emit.MaxEntries || float64(len(parts))+copies > maxFactors {
+		if entries += float64(copies * float64(len(logs))); entries > emit.MaxEntries || float64(len(parts))+copies > maxFactors {
 			return nil, tooLarge
 		}
 		if copies > 1 {

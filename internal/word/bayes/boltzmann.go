@@ -216,7 +216,7 @@ func (m *machine) inhibit() {
 		}
 	}
 
-	margin := -num.Log(illFormed) * m.Temperature
+	margin := float64(-num.Log(illFormed) * m.Temperature)
 	for i := range g.Groups {
 		group, offset, most := &g.Groups[i], 0.0, num.Never
 		for _, unit := range group.Pools {

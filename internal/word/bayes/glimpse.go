@@ -103,7 +103,7 @@ func (g *Glimpse) Beliefs(priors [][]float64, letterAccuracy, featureAccuracy fl
 			}
 			total := see(misses[p])
 			for letter, x := range seen {
-				spelled[letter] = (letterAccuracy-other)*x + other*total
+				spelled[letter] = float64((letterAccuracy-other)*x) + float64(other*total)
 			}
 			for word, letter := range g.Letters[p][:words] {
 				weights[word] *= spelled[letter]
@@ -124,17 +124,21 @@ func (g *Glimpse) Beliefs(priors [][]float64, letterAccuracy, featureAccuracy fl
 			owners[letter] += weights[word]
 		}
 		for _, weight := range owners {
-			anyLetter += other * weight
+			anyLetter += float64(other * weight)
 		}
 		if states > words {
 			anyLetter += weights[words] / float64(letters)
 		}
 		see(misses[position])
 		for letter, x := range seen {
-			beliefs[letter] += x * (anyLetter + (letterAccuracy-other)*owners[letter])
+			beliefs[letter] += float64(x * (anyLetter + float64((letterAccuracy-other)*owners[letter])))
 		}
 	}
-	if total := floats.Sum(beliefs); total > 0 {
+	total := 0.0 // The order in which floats.Sum adds depends on the processor.
+	for _, belief := range beliefs {
+		total += belief
+	}
+	if total > 0 {
 		floats.Scale(1/total, beliefs)
 	}
 	return beliefs

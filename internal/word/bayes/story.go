@@ -93,7 +93,7 @@ func NewLottery(weights []float64) Lottery {
 
 // Draw returns an index whose weight is above 0, if there is one.
 func (l Lottery) Draw(random *rand.Rand) int {
-	i, _ := slices.BinarySearch(l, (1-random.Float64())*l[len(l)-1])
+	i, _ := slices.BinarySearch(l, (1-float64(random.Float64()))*l[len(l)-1])
 	return i
 }
 

@@ -135,7 +135,7 @@ func (s *state) leader() int {
 // use its own Log, whose last bit depends on the processor.
 func addNoise(nets []float64, deviation float64, random *rand.Rand) {
 	for i := 0; i < len(nets); {
-		x, y := float64(2*random.Float64())-1, float64(2*random.Float64())-1
+		x, y := float64(2*float64(random.Float64()))-1, float64(2*float64(random.Float64()))-1
 		square := float64(x*x) + float64(y*y)
 		if square >= 1 || square == 0 {
 			continue
