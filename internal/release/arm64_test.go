@@ -1,9 +1,13 @@
 package main
 
 import (
+	"debug/elf"
+	"debug/gosym"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -69,6 +73,45 @@ func TestArm64GivesTheSameBytes(t *testing.T) {
 				t.Errorf("from byte %d, arm64 gives\n%.160s\nand amd64 gives\n%.160s", from, got[from:], want[from:])
 			}
 		})
+	}
+}
+
+// mayFuse matches the code whose results need agree only to rounding: learning, fitting, and what is drawn or printed.
+var mayFuse = regexp.MustCompile(`^/(internal/)?(learn|fit|audit|paper|examples|engine/dense|plot|render|web|cli|study)\b`)
+
+// TestArm64FusesNothing finds the fault where no run shows it. Go may round x*y + z once
+// on arm64, even across statements and inlined calls, but rounds it twice on amd64.
+func TestArm64FusesNothing(t *testing.T) {
+	costly(t, "tar")
+	binary, err := elf.NewFile(strings.NewReader(read(t, unpacked(t, arm64), "settle")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := binary.Section(".text")
+	code, errCode := text.Data()
+	lines, errLines := binary.Section(".gopclntab").Data()
+	symbols, err := gosym.NewTable(nil, gosym.NewLineTable(lines, text.Addr))
+	if err := errors.Join(errCode, errLines, err); err != nil {
+		t.Fatal(err)
+	}
+	const fused = 0x1f // The top byte of FMADD, FMSUB, FNMADD and FNMSUB.
+	allowed := 0
+	for at := 0; at+4 <= len(code); at += 4 {
+		if code[at+3] != fused {
+			continue
+		}
+		file, line, function := symbols.PCToLine(text.Addr + uint64(at))
+		if function == nil {
+			continue
+		}
+		if name, ours := strings.CutPrefix(function.Name, modulePath); ours && mayFuse.MatchString(name) {
+			allowed++
+		} else if ours {
+			t.Errorf("%s:%d adds a product without rounding it: wrap the product in float64(...) or float32(...)", file, line)
+		}
+	}
+	if allowed == 0 {
+		t.Error("found no fused instruction even where there may be some, so the search is broken")
 	}
 }
 
