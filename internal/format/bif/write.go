@@ -74,7 +74,7 @@ func leastBytes(g *graph.Graph) (total float64) {
 	for _, t := range g.Tables {
 		last := len(t.Scope) - 1
 		for _, parent := range t.Scope[:last] {
-			total += labels[parent] * float64(t.Len()/g.Size(t.Scope[last]))
+			total += float64(labels[parent] * float64(t.Len()/g.Size(t.Scope[last])))
 		}
 	}
 	return total
