@@ -55,6 +55,9 @@ var codecs = []codec{
 }
 
 func readSaved(text []byte) (*graph.Graph, []*fault.Error, error) {
+	if err := saved.CheckCounts(text); err != nil {
+		return nil, nil, err
+	}
 	g, err := saved.Read(text)
 	if err == nil || !stored.Holds(text) {
 		return g, nil, err

@@ -14,9 +14,6 @@ import (
 // without a file name. Memory grows in proportion to the length of data.
 func Read(data []byte) (*graph.Graph, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
-	if err := checkCounts(data); err != nil {
-		return nil, err
-	}
 	if err := checkHeader(data); err != nil {
 		return nil, err
 	}
@@ -36,9 +33,9 @@ func Read(data []byte) (*graph.Graph, error) {
 
 const damaged = "the file is damaged or was edited; save the network again"
 
-// checkCounts finds too many pools, states or entries far sooner than decoding would. What
-// another layout hides from it is found by check.
-func checkCounts(data []byte) error {
+// CheckCounts finds too many pools, states or entries far sooner than decoding would. What
+// another layout hides from it is found by [Read].
+func CheckCounts(data []byte) error {
 	states := []byte(`states":`)
 	if bytes.Count(data, states) > graph.MaxPools {
 		return fault.New("there are more than the limit of %d pools", graph.MaxPools)
