@@ -57,9 +57,11 @@ func TestServeHandsItsModelToThePage(t *testing.T) {
 	}
 
 	taken, _ := url.Parse(address)
-	out, err := exec.CommandContext(t.Context(), "settle", "serve", "--no-browser", "--port", taken.Port()).CombinedOutput()
-	if exitCode(err) != 1 || !strings.Contains(string(out), "choose another --port") {
-		t.Errorf("on a port in use: %v: %s", err, out)
+	doubtful := exec.CommandContext(t.Context(), "settle", "serve", "-", "--no-browser", "--port", taken.Port())
+	doubtful.Stdin = strings.NewReader("1 2 1\n2 3 1\n")
+	out, err := doubtful.CombinedOutput()
+	if exitCode(err) != 1 || !strings.Contains(string(out), "choose another --port") || !strings.Contains(string(out), "warning: model: there is no header") {
+		t.Errorf("with a doubtful model, on a port in use: %v: %s", err, out)
 	}
 }
 

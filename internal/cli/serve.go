@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"github.com/pkg/browser"
 	"github.com/spf13/cobra"
 
-	"settle.example/settle/format"
 	"settle.example/settle/internal/examples"
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/web"
@@ -106,9 +104,9 @@ func startingModel(cmd *cobra.Command, name string) (*api.Source, error) {
 	if source.Base64, err = io.ReadAll(io.LimitReader(in, api.LargestFile+1)); err != nil {
 		return nil, err
 	}
-	if len(source.Base64) > api.LargestFile {
-		return nil, fault.New("%s is above the workbench's limit of %d MiB", name, api.LargestFile>>20).WithHint("gzip it, or use settle infer")
+	warnings, err := source.Warnings()
+	for _, warning := range warnings {
+		say(cmd.ErrOrStderr(), "settle: warning: %s", warning)
 	}
-	_, err = format.Read(bytes.NewReader(source.Base64), name)
 	return source, err
 }

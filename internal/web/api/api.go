@@ -18,7 +18,7 @@ import (
 // Root is the path under which the routes lie.
 const Root = "/api/v1/"
 
-// LargestFile leaves room in a request of the default size for its base64, and for the rest.
+// LargestFile bounds every file, as sent and as unpacked. It leaves room in a request of the default size for its base64.
 const LargestFile = 22 << 20
 
 // Options configure the API. The zero value is ready to use.

@@ -75,18 +75,15 @@ func checkSubject(_ context.Context, j *job, r *subjectRequest) (reply, error) {
 
 // audited makes a learned network the subject, or else a model in any format.
 func (s Source) audited(j *job, o *audit.Options) (input settle.Input, err error) {
-	name, content, err := s.content("model", examples.List(), examples.Text)
-	if err == nil {
-		err = s.checkUnpacked(mostNetworkBytes)
-	}
+	f, err := s.content("model", examples.List(), examples.Text)
 	if err != nil {
 		return input, err
 	}
-	if net, err := learn.Read(content, name); err == nil {
+	if net, err := learn.Read(f.reader(), f.name); err == nil {
 		o.Network = net
-		return settle.Input{Name: name, SHA256: net.SHA256()}, nil
+		return settle.Input{Name: f.name, SHA256: net.SHA256()}, nil
 	}
-	o.Model, input, err = s.model(j)
+	o.Model, input, err = f.model(j)
 	return input, err
 }
 

@@ -9,7 +9,7 @@ import (
 	"settle.example/settle/internal/render"
 )
 
-// The largest model that the page draws. The other routes take any.
+// The largest model that the page draws.
 const (
 	mostVariables = 2000
 	mostStates    = 20_000
@@ -66,14 +66,10 @@ func describe(_ context.Context, j *job, r *describeRequest) (reply, error) {
 
 // drawable refuses a model that no page could show, before anything is made of it.
 func drawable(g *graph.Graph) error {
-	states := 0
-	for _, size := range g.Sizes() {
-		states += size
-	}
 	switch {
 	case len(g.Pools) > mostVariables:
 		return tooLarge(mostVariables, "variable")
-	case states > mostStates:
+	case statesIn(g) > mostStates:
 		return tooLarge(mostStates, "state")
 	case g.TableCount() > mostLinks+2*mostVariables:
 		return tooLarge(mostLinks, "link")

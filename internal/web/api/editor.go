@@ -2,9 +2,7 @@ package api
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -35,22 +33,15 @@ type modelFile struct {
 }
 
 func (s Source) modelFile(j *job) (*modelFile, error) {
-	name, r, err := s.content("model", examples.List(), examples.Text)
+	given, err := s.content("model", examples.List(), examples.Text)
 	if err != nil {
 		return nil, err
 	}
-	content, _ := io.ReadAll(r) // It is in memory.
-	if unpacked, err := gzip.NewReader(bytes.NewReader(content)); err == nil {
-		// Any damage is for the model's reader to report.
-		if content, _ = io.ReadAll(io.LimitReader(unpacked, LargestFile+1)); len(content) > LargestFile {
-			return nil, fault.New("unpacked, the file is above the limit of %d MiB", LargestFile>>20).WithHint("settle convert takes larger ones")
-		}
-	}
-	f := &modelFile{content: content}
-	if f.stem, f.extension = splitModelName(name); s.example != "" {
+	f := &modelFile{content: given.unpacked}
+	if f.stem, f.extension = splitModelName(given.name); s.example != "" {
 		f.extension = "yaml"
 	}
-	f.model, _, err = s.model(j)
+	f.model, _, err = given.model(j)
 	return f, err
 }
 
@@ -77,12 +68,7 @@ func (f *modelFile) ownYAML() ([]byte, bool) {
 
 // write writes the model out, unless that would take more than so many numbers.
 func (f *modelFile) write(j *job, name string, mostNumbers int) ([]byte, error) {
-	g := graph.Of(f.model)
-	numbers := g.TableCount()
-	for i := range g.Tables {
-		numbers += g.Tables[i].Len()
-	}
-	if numbers > mostNumbers {
+	if numbersIn(graph.Of(f.model)) > mostNumbers {
 		return nil, fault.New("the model has more than %s, which is too many to write out here", render.Count(mostNumbers, "number")).
 			WithHint("settle convert takes larger ones")
 	}

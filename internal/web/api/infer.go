@@ -54,7 +54,7 @@ func infer(ctx context.Context, j *job, r *inferRequest) (reply, error) {
 // thinned passes on fewer results of a larger model, which takes longer to send and to draw
 // than to sweep. The first always passes, and a slow run is still heard from.
 func thinned(send func(*settle.Result)) func(*settle.Result) {
-	const statesToDouble, longestSilence = 2000, time.Second / 2
+	const statesToDouble, longestSilence = 100, time.Second / 2
 	var due int
 	var sent time.Time
 	return func(sofar *settle.Result) {
@@ -67,7 +67,7 @@ func thinned(send func(*settle.Result)) func(*settle.Result) {
 			states += len(v.States)
 		}
 		send(sofar)
-		due, sent = sweeps+sweeps*states/statesToDouble, time.Now()
+		due, sent = sweeps+sweeps*min(states, 2*statesToDouble)/statesToDouble, time.Now()
 	}
 }
 

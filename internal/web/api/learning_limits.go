@@ -1,12 +1,8 @@
 package api
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"io"
 	"math"
 
 	"settle.example/settle/internal/fault"
@@ -19,8 +15,6 @@ import (
 
 // What a request may ask of a learner. The library's own limits suit one job that has the computer to itself.
 const (
-	mostTableBytes   = 64 << 20 // Unpacked.
-	mostNetworkBytes = 32 << 20
 	mostTableCells   = 4_000_000
 	mostTableColumns = 5000
 	mostEpochs       = 10_000
@@ -29,31 +23,10 @@ const (
 	mostDrawnCells   = 1_000_000 // Of samples and predictions.
 )
 
-func tooLargeToLearn(format string, args ...any) error {
-	return fault.New(format, args...).WithHint("the command line allows more")
-}
-
-// checkUnpacked refuses a gzip file or a workbook that holds too much. Damage is for its reader to report.
-func (s Source) checkUnpacked(most int64) error {
-	var size float64
-	if unpacked, err := gzip.NewReader(bytes.NewReader(s.Base64)); err == nil {
-		n, _ := io.CopyN(io.Discard, unpacked, most+1)
-		size = float64(n)
-	} else if book, err := zip.NewReader(bytes.NewReader(s.Base64), int64(len(s.Base64))); err == nil {
-		for _, part := range book.File {
-			size += float64(part.UncompressedSize64)
-		}
-	}
-	if size > float64(most) {
-		return fault.At(tooLargeToLearn("unpacked, the file is above the server's limit of %d MiB", most>>20), s.Name, 0, 0)
-	}
-	return nil
-}
-
 // checkTraining refuses a training that would take too much memory, before any is taken.
 func checkTraining(ctx context.Context, t *table.Table, r *rule.Rule, o learn.Options) error {
 	if o.Epochs > mostEpochs {
-		return tooLargeToLearn("the server trains for at most %s", render.Count(mostEpochs, "epoch"))
+		return aboveLimit("the server trains for at most %s", render.Count(mostEpochs, "epoch"))
 	}
 	var config rule.Config
 	if err := r.Configure(&config, o.Settings); err != nil {
@@ -77,7 +50,7 @@ func checkTraining(ctx context.Context, t *table.Table, r *rule.Rule, o learn.Op
 		return fault.New("the network would have about %.0f weights, above the server's limit of %s", weights, render.Count(mostLearned, "weight")).
 			WithHint("use fewer hidden units, ignore columns with many states, or use the command line")
 	case units*config.Numbers["batch"] > mostBatched:
-		return tooLargeToLearn("with this network, the server's limit on a batch is %.0f rows", math.Floor(mostBatched/units))
+		return aboveLimit("with this network, the server's limit on a batch is %.0f rows", math.Floor(mostBatched/units))
 	}
 	return nil
 }

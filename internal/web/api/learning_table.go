@@ -28,7 +28,7 @@ type tabled struct {
 }
 
 func (r tabled) open(ctx context.Context, j *job) (*table.Table, settle.Input, error) {
-	err := r.Table.checkUnpacked(mostTableBytes)
+	var err error
 	switch {
 	case len(r.Separator) > 1 || len(r.Decimal) > 1:
 		err = fault.New("a separator or a decimal mark is one character")
@@ -44,7 +44,7 @@ func (r tabled) open(ctx context.Context, j *job) (*table.Table, settle.Input, e
 		Encoding: r.Encoding, Sheet: r.Sheet, Skip: r.Skip, NoHeader: r.NoHeader, Missing: r.Missing,
 	})
 	if err == nil && (t.Len()*len(t.Columns) > mostTableCells || len(t.Columns) > mostTableColumns) {
-		err = tooLargeToLearn("the table is above the server's limit of %s or %s", render.Count(mostTableCells, "cell"), render.Count(mostTableColumns, "column"))
+		err = aboveLimit("the table is above the server's limit of %s or %s", render.Count(mostTableCells, "cell"), render.Count(mostTableColumns, "column"))
 	}
 	return t, input, err
 }
@@ -63,18 +63,15 @@ func (s Source) learned() (*learn.Network, settle.Input, error) {
 	if s.example != "" {
 		return nil, settle.Input{}, fault.New("no learned network is built in").WithHint(`send a file as {"name": …, "text": …}, since the server opens none`)
 	}
-	name, content, err := s.content("network", nil, nil)
-	if err == nil {
-		err = s.checkUnpacked(mostNetworkBytes)
-	}
+	f, err := s.content("network", nil, nil)
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
-	net, err := learn.Read(content, name)
+	net, err := learn.Read(f.reader(), f.name)
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
-	return net, settle.Input{Name: name, SHA256: net.SHA256()}, nil
+	return net, settle.Input{Name: f.name, SHA256: net.SHA256()}, nil
 }
 
 // laidOut adds the roles and types of a table's columns.

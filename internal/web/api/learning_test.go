@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"net/http"
 	"os"
@@ -170,11 +169,4 @@ func TestLargeTrainingsAreRefused(t *testing.T) {
 		request["table"], request["kind"] = "cxor", "boltzmann"
 		refused(t, "learn", request, words)
 	}
-	var packed bytes.Buffer
-	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	for range mostNetworkBytes>>20 + 1 {
-		_, _ = w.Write(make([]byte, 1<<20))
-	}
-	_ = w.Close()
-	refused(t, "sample", object{"network": object{"base64": packed.Bytes()}}, "limit of 32 MiB")
 }

@@ -121,7 +121,7 @@ func sampleLearned(ctx context.Context, j *job, r *sampleRequest) (reply, error)
 
 func checkDrawn(rows, columns int) error {
 	if most := mostDrawnCells / max(columns, 1); rows > most {
-		return tooLargeToLearn("with so many columns, the server's limit is %s", render.Count(most, "row"))
+		return aboveLimit("with so many columns, the server's limit is %s", render.Count(most, "row"))
 	}
 	return nil
 }

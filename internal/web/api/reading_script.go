@@ -1,16 +1,14 @@
 package api
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
-	"io"
 	"strings"
 	"sync"
 
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/render"
 	"settle.example/settle/internal/word/script"
 	"settle.example/settle/table"
 	"settle.example/settle/word"
@@ -18,7 +16,7 @@ import (
 
 // The limits of a reading's files. The command line's are far higher.
 const (
-	mostScriptBytes = 4 << 20 // Once unpacked. A workbook's markup may take eight times as much.
+	mostScriptLines = 400_000
 	mostFonts       = 4
 	mostSymbols     = 256
 	mostFeatures    = 64
@@ -128,34 +126,11 @@ func (s Source) scriptFile(what string, builtIn ...string) (string, []byte, erro
 		return "", nil, fault.New("there is no built-in %s called %q", what, s.example).
 			WithHint(`use %s, or send a file as {"name": …, "text": …}, since the server opens none`, strings.Join(builtIn, " or "))
 	}
-	name, r, err := s.content(what, nil, nil)
-	if err != nil {
-		return "", nil, err
+	f, err := s.content(what, nil, nil)
+	if bytes.Count(f.unpacked, []byte("\n")) > mostScriptLines {
+		err = fault.At(fault.New("a %s may have at most %s here", what, render.Count(mostScriptLines, "line")).WithHint(useTheCommand), f.name, 0, 0)
 	}
-	content, err := io.ReadAll(io.LimitReader(r, mostScriptBytes+1))
-	if !fitsAsScript(content) {
-		return "", nil, fault.At(fault.New("a %s may hold at most %d MiB here, once unpacked", what, mostScriptBytes>>20).WithHint(useTheCommand), name, 0, 0)
-	}
-	return name, content, err
-}
-
-// fitsAsScript measures a file. What is wrong with it otherwise is for the table's reader to say.
-func fitsAsScript(content []byte) bool {
-	if len(content) > mostScriptBytes {
-		return false
-	}
-	if packed, err := gzip.NewReader(bytes.NewReader(content)); err == nil {
-		if content, _ = io.ReadAll(io.LimitReader(packed, mostScriptBytes+1)); len(content) > mostScriptBytes {
-			return false
-		}
-	}
-	size := 0.0
-	if book, err := zip.NewReader(bytes.NewReader(content), int64(len(content))); err == nil {
-		for _, part := range book.File {
-			size += float64(part.UncompressedSize64)
-		}
-	}
-	return size <= 8*mostScriptBytes
+	return f.name, f.stored, err
 }
 
 // checkScript reads files without putting them together, since a new font may have to wait for its lexicon.

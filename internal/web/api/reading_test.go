@@ -1,8 +1,6 @@
 package api
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"math"
@@ -109,12 +107,7 @@ func TestReadingOpensNoFile(t *testing.T) {
 }
 
 func TestReadingLimits(t *testing.T) {
-	long := strings.Repeat("cat\n", mostScriptBytes/4+1)
-	var packed bytes.Buffer
-	packer := gzip.NewWriter(&packed)
-	if _, err := packer.Write([]byte(long)); err != nil || packer.Close() != nil {
-		t.Fatal("cannot pack")
-	}
+	long := strings.Repeat("cat\n", mostScriptLines+1)
 	var many strings.Builder
 	for i := range 9000 {
 		many.WriteString(strings.Repeat("A", 21) + string([]byte{'A' + byte(i%26), 'A' + byte(i/26%26), 'A' + byte(i/676)}) + "\n")
@@ -123,8 +116,7 @@ func TestReadingLimits(t *testing.T) {
 		"at most 24 positions": {"stimulus": strings.Repeat("A", 25)},
 		"at most 200":          {"cycles": 201},
 		"at most 4 fonts":      {"fonts": slices.Repeat([]string{"spoken"}, 5)},
-		"at most 4 MiB":        {"lexicon": object{"text": long}},
-		"once unpacked":        {"lexicon": object{"base64": packed.Bytes()}},
+		"400,000 lines":        {"lexicon": object{"text": long}},
 		"64 features":          {"fonts": []object{{"text": "symbol,bits\nA," + strings.Repeat("1", 65) + "\nB," + strings.Repeat("0", 65)}}},
 		"too large a network":  {"stimulus": strings.Repeat("A", 24), "lexicon": object{"text": "word\n" + many.String()}},
 		"mask has no meaning":  {"mask": true},

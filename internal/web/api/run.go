@@ -112,7 +112,7 @@ func (s *server) admit(w http.ResponseWriter, r *http.Request) bool {
 
 func (s *server) refuseSize(w http.ResponseWriter) {
 	Refuse(w, http.StatusRequestEntityTooLarge, fault.New("the request is above the limit of %s", render.Count(int(s.Limits.Bytes), "byte")).
-		WithHint("gzip the file, or use the command line"))
+		WithHint("the command line takes larger files"))
 }
 
 // decode reads a request, or refuses it. A key that it does not know is an error.

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"archive/zip"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,10 +15,11 @@ import (
 	"strings"
 
 	"settle.example/settle"
-	"settle.example/settle/format"
+	"settle.example/settle/internal/build"
 	"settle.example/settle/internal/examples"
 	"settle.example/settle/internal/examples/tables"
 	"settle.example/settle/internal/fault"
+	"settle.example/settle/internal/graph"
 	"settle.example/settle/model"
 	"settle.example/settle/table"
 )
@@ -59,48 +62,68 @@ func (s Source) MarshalJSON() ([]byte, error) {
 	return json.Marshal(plainSource(s))
 }
 
-// content returns a file's name and bytes. What says what it should be, and builtIn and text give the examples of that.
-func (s Source) content(what string, builtIn []examples.Example, text func(string) ([]byte, bool)) (string, io.Reader, error) {
+// file is what a source holds.
+type file struct {
+	name     string
+	stored   []byte // As it came, which is what a run's checksum is of.
+	unpacked []byte // Without any gzip.
+}
+
+func (f file) reader() io.Reader { return bytes.NewReader(f.stored) }
+
+// content is every route's way to a file. What says what it should be, and builtIn and text give the examples of that.
+func (s Source) content(what string, builtIn []examples.Example, text func(string) ([]byte, bool)) (file, error) {
 	switch {
 	case s.example != "":
 		names := examples.Names(builtIn)
 		i, hint := fault.Find(s.example, names)
 		if i < 0 {
-			return "", nil, fault.New("there is no built-in %s called %q", what, s.example).
+			return file{}, fault.New("there is no built-in %s called %q", what, s.example).
 				WithHint(`%s; send a file as {"name": …, "text": …}, since the server opens none`, strings.TrimSuffix(hint, "."))
 		}
 		content, _ := text(names[i])
-		return names[i], bytes.NewReader(content), nil
-	case s.Text == "" && len(s.Base64) == 0:
-		return "", nil, fault.At(fault.New("the %s is missing or empty", what).WithHint("send its content as text or base64"), s.Name, 0, 0)
+		return file{names[i], content, content}, nil
+	case s.Text != "":
+		return unpack(cmp.Or(s.Name, what), []byte(s.Text))
+	case len(s.Base64) > 0:
+		return unpack(cmp.Or(s.Name, what), s.Base64)
 	}
-	return cmp.Or(s.Name, what), io.MultiReader(strings.NewReader(s.Text), bytes.NewReader(s.Base64)), nil
+	return file{}, fault.At(fault.New("the %s is missing or empty", what).WithHint("send its content as text or base64"), s.Name, 0, 0)
 }
 
-func (s Source) model(j *job) (*model.Model, settle.Input, error) {
-	name, content, err := s.content("model", examples.List(), examples.Text)
-	if err != nil {
-		return nil, settle.Input{}, err
+// unpack refuses a file above [LargestFile], be it plain, gzipped or a workbook. Damage is for its reader to report.
+func unpack(name string, stored []byte) (file, error) {
+	f := file{name, stored, stored}
+	if packed, err := gzip.NewReader(f.reader()); err == nil {
+		f.unpacked, _ = io.ReadAll(io.LimitReader(packed, LargestFile+1))
 	}
-	file, err := format.Read(content, name)
-	if err != nil {
-		return nil, settle.Input{}, err
+	parts := 0.0
+	if book, err := zip.NewReader(bytes.NewReader(f.unpacked), int64(len(f.unpacked))); err == nil {
+		for _, part := range book.File {
+			parts += float64(part.UncompressedSize64)
+		}
 	}
-	j.warn(file.Warnings...)
-	return file.Model, settle.Input{Name: name, SHA256: file.SHA256}, nil
+	if max(float64(len(f.unpacked)), parts) > LargestFile {
+		return file{}, fault.At(aboveLimit("the file is above the server's limit of %d MiB, once unpacked", LargestFile>>20), name, 0, 0)
+	}
+	return f, nil
+}
+
+func aboveLimit(format string, args ...any) error {
+	return fault.New(format, args...).WithHint("the command line allows more")
 }
 
 func (s Source) table(ctx context.Context, j *job, options table.Options) (*table.Table, settle.Input, error) {
-	name, content, err := s.content("table", append(tables.List(), tables.Responses()...), tables.Text)
+	f, err := s.content("table", append(tables.List(), tables.Responses()...), tables.Text)
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
-	t, err := table.Read(ctx, content, name, options)
+	t, err := table.Read(ctx, f.reader(), f.name, options)
 	if err != nil {
 		return nil, settle.Input{}, err
 	}
 	j.warn(t.Warnings...)
-	return t, settle.Input{Name: name, SHA256: t.SHA256}, nil
+	return t, settle.Input{Name: f.name, SHA256: t.SHA256}, nil
 }
 
 // given is the part of a request that gives a model and its evidence.
@@ -115,17 +138,18 @@ func (g given) open(j *job) (*model.Model, []settle.Input, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	o := build.NewObserver(graph.Of(m))
 	for _, variable := range slices.Sorted(maps.Keys(g.Evidence)) {
-		if m, err = m.Observe(variable, g.Evidence[variable]); err != nil {
+		if err := o.Observe(variable, g.Evidence[variable]); err != nil {
 			return nil, nil, err
 		}
 	}
 	for _, variable := range slices.Sorted(maps.Keys(g.Likelihoods)) {
-		if m, err = m.Weigh(variable, g.Likelihoods[variable]...); err != nil {
+		if err := o.Weigh(variable, g.Likelihoods[variable]); err != nil {
 			return nil, nil, err
 		}
 	}
-	return m, []settle.Input{input}, nil
+	return graph.Seal[model.Model](&o.Graph), []settle.Input{input}, nil
 }
 
 // seeded is the part of a request that gives its seed.
