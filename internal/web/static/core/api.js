@@ -58,14 +58,14 @@ export async function call(route, body, on = {}) {
 
 /** @param {Response} response @param {AbortSignal} [signal] */
 async function* lines(response, signal) {
-  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  const [reader, decoder] = [/** @type {ReadableStream} */ (response.body).getReader(), new TextDecoder()];
   let rest = "";
   for (;;) {
     const { done, value } = await reader.read().catch(() => {
       throw signal?.reason ?? unreachable();
     });
     if (done) return;
-    const parts = value.split("\n");
+    const parts = decoder.decode(value, { stream: true }).split("\n");
     parts[0] = rest + parts[0];
     rest = parts.pop() ?? "";
     for (const line of parts) yield JSON.parse(line);

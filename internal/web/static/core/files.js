@@ -11,7 +11,7 @@ export async function sourceOf(file) {
   // Base64 takes four bytes for three, and the rest of a request needs room too.
   const most = Math.floor((0.7 * server.limits.bytes) / 2 ** 20);
   if (file.size > most * 2 ** 20) {
-    throw new Error(`${file.name} is above the limit of ${most} MiB. Gzip it, or use the command line.`);
+    throw new Error(`${file.name} is above the limit of ${most} MiB. The command line takes larger files.`);
   }
   const reader = new FileReader();
   await new Promise((resolve, reject) => {

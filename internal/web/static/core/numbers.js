@@ -17,5 +17,7 @@ export const margin = (x, decimals = 3) => (x == null ? "" : `±${fixed(Math.cei
 /** @param {Maybe} share @param {number} [decimals] */
 export const percent = (share, decimals = 1) => (share == null ? "–" : `${fixed(100 * share, decimals)}%`);
 
+const grouped = new Intl.NumberFormat("en");
+
 /** Such as "4,096 sweeps". @param {number} n @param {string} thing */
-export const count = (n, thing) => `${n.toLocaleString("en")} ${thing}${n === 1 ? "" : "s"}`;
+export const count = (n, thing) => `${grouped.format(n)} ${thing}${n === 1 ? "" : "s"}`;

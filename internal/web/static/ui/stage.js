@@ -12,6 +12,7 @@ import { html } from "../core/html.js";
  */
 export function Stage({ bounds, focus, label, drawing, subject, onMove, children }) {
   const own = useRef(/** @type {SVGSVGElement | null} */ (null));
+  const buttons = useRef(/** @type {HTMLDivElement | null} */ (null));
   const svg = drawing ?? own;
   // Moving sets one attribute, and draws nothing again.
   const view = useRef({ x: 0, y: 0, scale: 1, moved: false, dragged: false, subject }).current;
@@ -22,9 +23,16 @@ export function Stage({ bounds, focus, label, drawing, subject, onMove, children
     if (onMove && svg.current) onMove({ x: -x / scale, y: -y / scale, width: frame().width / scale, height: frame().height / scale }, scale);
     svg.current?.firstElementChild?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
   };
-  const centre = (/** @type {Area} */ area, /** @type {number} */ scale, moved = true) =>
-    move(frame().width / 2 - (area.x + area.width / 2) * scale, frame().height / 2 - (area.y + area.height / 2) * scale, scale, moved);
-  const fit = () => centre(bounds, Math.max(0.01, Math.min((frame().width - 32) / bounds.width, (frame().height - 32) / bounds.height, 1.8)), false);
+  const centre = (/** @type {Area} */ area, /** @type {number} */ scale) =>
+    move(frame().width / 2 - (area.x + area.width / 2) * scale, frame().height / 2 - (area.y + area.height / 2) * scale, scale);
+  // The buttons keep a strip of the frame to themselves.
+  const fit = () => {
+    const { left, width, height } = frame();
+    const room = (buttons.current?.getBoundingClientRect().left ?? left + width) - left + 8;
+    const scale = Math.max(0.01, Math.min((room - 32) / bounds.width, (height - 32) / bounds.height, 1.8));
+    const start = Math.min((width - bounds.width * scale) / 2, room - 16 - bounds.width * scale);
+    move(start - bounds.x * scale, height / 2 - (bounds.y + bounds.height / 2) * scale, scale, false);
+  };
   const zoom = (/** @type {number} */ factor, x = frame().width / 2, y = frame().height / 2) => {
     const scale = Math.min(Math.max(view.scale * factor, 0.01), 5);
     move(x - ((x - view.x) * scale) / view.scale, y - ((y - view.y) * scale) / view.scale, scale);
@@ -77,7 +85,7 @@ export function Stage({ bounds, focus, label, drawing, subject, onMove, children
   return html`<div class="stage">
     <svg ref=${svg} tabindex="0" role="group" aria-label="${label}. Arrow keys pan, plus and minus zoom, and 0 shows all."
       ...${{ onWheel, onPointerDown, onClickCapture, onKeyDown, onFocusIn }}><g class="world">${children}</g></svg>
-    <div class="zoom">
+    <div class="zoom" ref=${buttons}>
       <button aria-label="Zoom in" onClick=${() => zoom(1.3)}>+</button>
       <button aria-label="Zoom out" onClick=${() => zoom(1 / 1.3)}>−</button>
       <button onClick=${fit}>Fit</button>

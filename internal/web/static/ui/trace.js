@@ -32,10 +32,13 @@ function drawMarks(plot, marks) {
   ctx.restore();
 }
 
+const short = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 1 });
+
 /** A wide logarithmic axis is ruled at powers of ten alone. @type {import("uplot").Axis} */
 const decades = {
   splits: (_plot, _axis, low, high) => Array.from({ length: 25 }, (_, i) => 10 ** (i - 12)).filter((x) => x >= low && x <= high),
   filter: (_plot, splits) => splits,
+  values: (_plot, splits) => splits.map((x) => short.format(x)),
 };
 
 /** @param {Line} line @param {number} i */
@@ -55,10 +58,13 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = 
   annotation.current = annotate;
   const dots = useRef(marks);
   dots.current = marks;
+  const span = useRef(xRange);
+  span.current = xRange;
+  const wide = logX && xRange && xRange[1] >= 100 * xRange[0];
   const box = useRef(/** @type {HTMLDivElement | null} */ (null));
   const chart = useRef(/** @type {InstanceType<typeof uPlot> | null} */ (null));
   const data = /** @type {import("uplot").AlignedData} */ ([x, ...lines.map((line) => line.values)]);
-  const shape = JSON.stringify([look.use(), lines.map((line) => ({ ...line, values: 0 })), xLabel, yLabel, xRange, yRange, logX, compact, margin]);
+  const shape = JSON.stringify([look.use(), lines.map((line) => ({ ...line, values: 0 })), xLabel, yLabel, !xRange, wide, yRange, logX, compact, margin]);
 
   useLayoutEffect(() => {
     const element = /** @type {HTMLDivElement} */ (box.current);
@@ -70,14 +76,13 @@ export function Trace({ x, lines, xLabel, yLabel, xRange, yRange, logX, marks = 
     const series = lines.map((line, i) => ({
       stroke: colour(colourOf(line, i)), width: 2, dash: isDashed(line, i) ? [7, 5] : undefined, spanGaps: true, points: { show: false },
     }));
-    const wide = logX && xRange && xRange[1] >= 100 * xRange[0];
     const plot = new uPlot({
       ...size(),
       legend: { show: false },
       cursor: { show: false },
       hooks: { draw: [(plot) => drawMarks(plot, dots.current), (plot) => annotation.current?.(plot)] },
       padding: margin ? [0.6 * em, margin * em, 0, 0] : [null, null, null, null],
-      scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange }, y: { range: yRange } },
+      scales: { x: { time: false, distr: logX ? 3 : 1, range: xRange && (() => span.current ?? xRange) }, y: { range: yRange } },
       axes: [
         { ...axis, label: compact ? undefined : xLabel, size: 1.7 * em, space: (compact ? 2.5 : 4.5) * em, ...(wide && decades) },
         { ...axis, ...(compact === true ? { size: 2.3 * em, space: 3 * em } : { label: yLabel, size: 3.2 * em, space: (compact ? 1.3 : 2) * em }) },

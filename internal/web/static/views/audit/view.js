@@ -7,6 +7,7 @@ import { place, useOutline, work } from "../../core/workspace.js";
 import { exportsOf, Footer } from "../../ui/footer.js";
 import { Badge, Problem, Warnings } from "../../ui/messages.js";
 import { ModelPicker } from "../../ui/source.js";
+import { useUnsavedNote } from "../editor/editor.js";
 import { Given, MeasurePicker, QuestionPicker, Sliders, SubjectPicker } from "./controls.js";
 import { measures } from "./measure.js";
 import { Calibration, Curve, Worst } from "./panels.js";
@@ -71,7 +72,7 @@ export function View() {
   const outline = described.busy ? null : described.result;
   const question = useMemo(() => outline && questionFor(outline, world.evidence, chosen), [outline, world.evidence, chosen.ask, chosen.observe]);
   const asked = question && requests(world, question, chosen, seed);
-  const run = useAudit(asked);
+  const [run, unsaved] = [useAudit(asked), useUnsavedNote()];
   const measure = measures.get(chosen.measure) ?? [...measures.values()][0];
   const audit = run.steps.result;
   const busy = described.busy || run.busy;
@@ -91,5 +92,5 @@ export function View() {
         : html`<p class="absent">${busy ? "Auditing…" : run.halted && "Stopped before there was a result. Fewer cues or examples are quicker."}</p>`}
     </main>
     <${Footer} command=${asked && outline ? commandFor(asked.steps, outline.variables.map((v) => v.name)) : "settle audit --help"}
-      exports=${asked ? exportsOf("audit", { ...asked.steps, curves: true }, `${stemOf(world.source)}-audit`) : []} />`;
+      note=${unsaved} exports=${asked ? exportsOf("audit", { ...asked.steps, curves: true }, `${stemOf(world.source)}-audit`) : []} />`;
 }

@@ -16,14 +16,14 @@ const panel = new Slice("editor", { tab: "table" });
 /** Says that the footer's command cannot find an edited model until it is saved; otherwise it is empty. */
 export function useUnsavedNote() {
   const [{ source }, { text }] = [work.use(), saved.use()];
-  // Files come as base64, so a source with text has been edited here.
+  // Files come as base64, so a source with text has been edited or learned here.
   if (typeof source === "string" || !source.text || source.text === text) return "";
-  return `Your edits are only in this page. The command below needs them saved, as ${source.name}.`;
+  return `This model is only in this page. The command needs it saved, as ${source.name}, from the Model view.`;
 }
 
 /** @param {{outline: import("../../core/workspace.js").Outline, variable: string, onVariable: (name: string) => void}} props */
 export function Editor({ outline, variable, onVariable }) {
-  const [{ tab }, { source }, { base }, note] = [panel.use(), work.use(), draft.use(), useUnsavedNote()];
+  const [{ tab }, { source }, { base }] = [panel.use(), work.use(), draft.use()];
   const names = outline.variables.map(({ name }) => name);
   const shown = names.includes(variable) ? variable : names[0];
   const button = (/** @type {string} */ name, /** @type {string} */ label) =>
@@ -35,6 +35,5 @@ export function Editor({ outline, variable, onVariable }) {
       ${tab === "table" && html`<${Select} name="edited-variable" label="Variable" value=${shown} options=${names} onChange=${onVariable} />`}
     </div>
     ${tab === "table" ? html`<${Sheets} key=${`${shown}\n${lineageOf(source)}`} variable=${shown} />` : html`<${Text} />`}
-    ${note && html`<small class="unsaved" role="status">${note}</small>`}
   </section>`;
 }

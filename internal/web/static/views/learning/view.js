@@ -10,6 +10,7 @@ import { openModel, place } from "../../core/workspace.js";
 import { Check, Select } from "../../ui/controls.js";
 import { Badge, Problem, Warnings } from "../../ui/messages.js";
 import { SourcePicker } from "../../ui/source.js";
+import { settings as modelSettings } from "../model/controls.js";
 import { useLearners, useOpening } from "./choose.js";
 import { Field, ReadingOptions, Settings } from "./fields.js";
 import { Foot } from "./foot.js";
@@ -38,6 +39,13 @@ function edit(change) {
 function fits(done, wanted) {
   const fixedPart = (/** @type {Setup} */ s) => JSON.stringify([nameOf(s.table), s.learner, s.outputs, s.types, s.weight]);
   return fixedPart(done.setup) === fixedPart(wanted) && JSON.parse(done.key)[0].hidden === wanted.hidden;
+}
+
+/** The Model view's settings were for another model. At another temperature, this would not be the network that was learned. @param {Done} done */
+async function showAsModel({ network }) {
+  await openModel(network);
+  modelSettings.set(modelSettings.initial);
+  place.set({ view: "model" });
 }
 
 export function View() {
@@ -77,7 +85,7 @@ export function View() {
     html`<${Weights} scene=${scene} portrait=${portrait} />`,
     html`<${Samples} scene=${scene} samples=${portrait.samples} weighted=${!!plan.setup.weight} />`,
   ] : []), [scene, portrait]);
-  const toModel = () => done && openModel(done.network).then(() => place.set({ view: "model" }), report);
+  const toModel = () => done && showAsModel(done).catch(report);
   const { attempt } = opening;
 
   return html`

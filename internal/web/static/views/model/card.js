@@ -1,7 +1,8 @@
 // A variable in the graph: a row for each state.
-import { Component } from "preact";
 import { html } from "../../core/html.js";
 import { fixed, margin } from "../../core/numbers.js";
+import { Pure } from "../../ui/pure.js";
+import { errorAt, markAt, matched, topOf, trackOf } from "./bars.js";
 import { headFont, headHeight, numberWidth, padding, rowFont, rowHeight, shortened, tagWidth } from "./plan.js";
 import { intervalOf, likeliest } from "./run.js";
 
@@ -15,17 +16,14 @@ import { intervalOf, likeliest } from "./run.js";
  * @property {boolean} selected
  * @property {boolean} found By the search.
  * @property {boolean} disputed By the chains.
- * @property {"full" | "brief" | "sketch"} detail A brief card has larger names and no numbers, and a sketch has only bars.
+ * @property {import("./bars.js").Detail} detail Only a full card draws its beliefs.
  */
 
-/** How much larger model.css makes the text of a brief card. */
-const [briefScale, briefHeadScale] = [18 / 13, 22 / 14];
+/** How much larger model.css makes the title of a brief card. */
+const briefHeadScale = 22 / 14;
 
 /** Whether the file's own evidence leaves the user none to give. @param {import("./plan.js").Variable} variable */
 export const isFixed = ({ observed, likelihood }) => observed !== undefined || likelihood !== undefined;
-
-/** The beliefs that go with a variable's states: an edit may have changed these. @param {string[]} states @param {Belief[] | undefined} beliefs */
-export const matched = (states, beliefs) => states.map((state, i) => (beliefs?.[i]?.name === state ? beliefs[i] : undefined));
 
 /** A belief in words. @param {Belief | undefined} belief */
 function spoken(belief) {
@@ -37,20 +35,19 @@ function spoken(belief) {
 function stateRow({ spot, selected, detail }, state, row, belief, clamped) {
   const [{ variable, width }, full] = [spot, detail === "full"];
   const name = variable.states[state];
-  const barAt = full ? spot.barAt : Math.round(spot.barAt * briefScale);
-  const barWidth = full ? spot.barWidth : width - barAt - padding;
-  const x = (/** @type {number} */ p) => (barAt + p * barWidth).toFixed(1);
-  const share = clamped === undefined ? belief?.network : Number(clamped === name);
-  const interval = intervalOf(belief);
-  return html`<g key=${state} class="state" data-state=${state} transform="translate(0 ${headHeight + 3 + row * rowHeight})"
+  const [barAt, barWidth] = trackOf(spot, detail);
+  const x = (/** @type {number} */ p) => barAt + p * barWidth;
+  const share = clamped === undefined ? full && belief?.network : clamped === name;
+  const interval = full && intervalOf(belief);
+  return html`<g key=${state} class="state" data-state=${state} transform="translate(0 ${topOf(row)})"
     role="button" aria-pressed=${clamped === name} aria-disabled=${isFixed(variable)} tabindex=${selected && row === 0 ? 0 : -1}>
     <title>${variable.name} = ${name}${spoken(belief)}</title>
     <rect class="hit" x="3" width=${width - 6} height=${rowHeight} rx="4" />
     <text class="name" x=${padding} y="14.5">${shortened(name, rowFont, spot.barAt - padding - 8)}</text>
     <rect class="track" x=${barAt} y="4" width=${barWidth} height="12" />
-    <rect class="bar" x=${barAt} y="4" width=${((share ?? 0) * barWidth).toFixed(2)} height="12" />
-    ${belief?.exact != null && html`<path class="mark" d="M${x(belief.exact)} 7l-4.5 -6.5h9z" />`}
-    ${interval && html`<path class="error" d="M${x(interval[0])} 7v8m0 -4H${x(interval[1])}m0 -4v8" />`}
+    <rect class="bar" x=${barAt} y="4" width=${(Number(share ?? 0) * barWidth).toFixed(2)} height="12" />
+    ${full && belief?.exact != null && html`<path class="mark" d=${markAt(x(belief.exact), 0)} />`}
+    ${interval && html`<path class="error" d=${errorAt(x(interval[0]), x(interval[1]), 0)} />`}
     ${full && belief && html`<text class="network" x=${width - padding - numberWidth} y="14.5">${fixed(belief.network)}</text>`}
     ${full && belief && html`<text class="exact" x=${width - padding} y="14.5">${fixed(belief.exact)}</text>`}
     ${full && clamped === name && html`<text class="tick" x=${width - padding} y="14.5">✓ observed</text>`}
@@ -68,11 +65,8 @@ function drawn(props) {
   const tag = (isFixed(variable) && (variable.likelihood ? "weighed" : "in file")) || (disputed && "disputed") || (variable.hidden && "hidden");
   const room = (width - 2 * padding - (tag ? tagWidth : 0)) / (detail === "brief" ? briefHeadScale : 1);
 
-  const sketch = () => {
-    const length = (/** @type {number} */ i) => (clamped === undefined ? (beliefs[i]?.network ?? 0) : Number(variable.states[i] === clamped));
-    const bars = shown.map((i, row) => `M${padding} ${headHeight + 5 + row * rowHeight}h${(length(i) * (width - 2 * padding)).toFixed(1)}v16H${padding}z`);
-    return html`<path class="bar" d=${bars.join("")} />`;
-  };
+  const sketch = () => clamped !== undefined && html`
+    <rect class="bar" x=${padding} y=${topOf(shown.indexOf(variable.states.indexOf(clamped))) + 2} width=${width - 2 * padding} height="16" />`;
   const whole = () => html`
     <g class="head">
       <title>${variable.name}${variable.likelihood ? `: the file gives it the likelihoods ${variable.likelihood.join(", ")}` : ""}</title>
@@ -91,13 +85,8 @@ function drawn(props) {
   </g>`;
 }
 
-/** It is drawn again only when its own props change. @extends {Component<Props>} */
-export class Card extends Component {
-  /** @param {Props} next */
-  shouldComponentUpdate(next) {
-    return Object.entries(next).some(([key, value]) => value !== this.props[/** @type {keyof Props} */ (key)]);
-  }
-
+/** @extends {Pure<Props>} */
+export class Card extends Pure {
   render() {
     return drawn(this.props);
   }

@@ -4,7 +4,8 @@ import { html } from "../../core/html.js";
 import { count, fixed, margin } from "../../core/numbers.js";
 import { observed, toggle } from "../../core/workspace.js";
 import { Trace } from "../../ui/trace.js";
-import { isFixed, matched } from "./card.js";
+import { matched } from "./bars.js";
+import { isFixed } from "./card.js";
 import { intervalOf, likeliest } from "./run.js";
 
 /** @typedef {import("./run.js").Belief} Belief */
@@ -67,9 +68,9 @@ function Observe({ variable: { name, states }, seen }) {
 
 /**
  * @param {{variable: Variable, evidence: Record<string, string>, moments: import("./run.js").Moment[], run: import("./run.js").Run,
- *   replay: import("./run.js").Replay, waiting: boolean}} props
+ *   replay: import("./run.js").Replay, waiting: boolean, slow: boolean}} props A run that is not yet `slow` is charted when it ends.
  */
-export function Course({ variable, evidence, moments, run, replay, waiting }) {
+export function Course({ variable, evidence, moments, run, replay, waiting, slow }) {
   const { name, states } = variable;
   const seen = observed(evidence, name);
   const course = moments.map(({ beliefs }) => matched(states, beliefs.get(name)));
@@ -80,7 +81,7 @@ export function Course({ variable, evidence, moments, run, replay, waiting }) {
     (seen ?? variable.observed) !== undefined ? `It is observed to be ${seen ?? variable.observed}, so there is nothing to estimate.`
     : final[0] || run.busy || run.error ? ""
     : 'It is hidden, so it is sampled but not reported. Tick "Hidden too" to see it.';
-  // A new range makes a new chart, so it grows in large steps while the run goes on.
+  // The axis grows in large steps while the run goes on, so that it can be read.
   const length = Math.max(100, moments.at(-1)?.sweeps ?? 0);
   const end = run.busy ? 10 ** Math.ceil(Math.log10(length)) : length;
   const still = run.busy || moments.length < 2;
@@ -91,7 +92,7 @@ export function Course({ variable, evidence, moments, run, replay, waiting }) {
       ${reason ? html`<p class="quiet">${reason} Click another variable's name to trace it.</p>` : final[0] && html`
         ${moments[0].sweeps > 0 && html`
           <${LateTrace} x=${moments.map(({ sweeps }) => sweeps)} lines=${linesOf(course, traced, replay.at)} logX xRange=${[1, end]}
-            held=${run.stale} xLabel="sweeps" yLabel="probability" />
+            held=${run.stale || (run.busy && !slow)} xLabel="sweeps" yLabel="probability" />
           <small>Solid: network. Shaded: error. Dashed: exact.</small>`}
         <${Numbers} variable=${variable} beliefs=${course[replay.at]} traced=${traced} />`}
     </div>

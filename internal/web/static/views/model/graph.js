@@ -4,6 +4,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { html } from "../../core/html.js";
 import { observed, toggle } from "../../core/workspace.js";
 import { Stage } from "../../ui/stage.js";
+import { FarBars } from "./bars.js";
 import { Card, isFixed } from "./card.js";
 
 /** @typedef {import("../../ui/stage.js").Area} Area */
@@ -13,6 +14,8 @@ import { Card, isFixed } from "./card.js";
 const fewCards = 60;
 const readableScale = 0.48;
 const tile = 300;
+/** Bars that glide are drawn a dozen times over, so only a few may. */
+const mostGliding = 12;
 
 /** The tiles in sight, as text, so that a small move changes nothing. @param {Area} seen @param {number} scale */
 function tilesOf({ x, y, width, height }, scale) {
@@ -36,6 +39,7 @@ function arrowsOf({ arrows, outline }, selected) {
 export function Graph({ plan, moment, evidence, selected, found, disputed, focus, whole, drawing, onSelect }) {
   const { spots } = plan;
   const [tiles, setTiles] = useState("");
+  const [pointed, setPointed] = useState(/** @type {import("./plan.js").Spot | undefined} */ (undefined));
   const chosen = spots.findIndex(({ variable }) => variable.name === selected);
   const arrows = useMemo(() => arrowsOf(plan, chosen), [plan, chosen]);
   const readingOrder = useMemo(() => spots.toSorted((a, b) => a.y - b.y || a.x - b.x), [plan]);
@@ -77,18 +81,27 @@ export function Graph({ plan, moment, evidence, selected, found, disputed, focus
     e.preventDefault();
   };
 
+  /** @type {Parameters<typeof FarBars>[0]["cards"]} */
+  const far = [];
   const cards = spots.map((spot, index) => {
-    const { name } = spot.variable;
+    const { name, states } = spot.variable;
     const inSight = spot.x > left && spot.x < right && spot.y > top && spot.y < bottom;
+    const detail = whole || inSight ? "full" : spots.length <= fewCards || index === chosen ? "brief" : "sketch";
+    const [beliefs, seen] = [moment?.beliefs.get(name), observed(evidence, name)];
+    if (detail !== "full" && beliefs && (seen ?? spot.variable.observed) === undefined) far.push({ spot, detail, beliefs });
+    // From afar, a card needs its beliefs only for its tooltips, or to choose its rows.
+    const told = detail === "full" || index === chosen || spot === pointed || spot.rows < states.length;
     return h(Card, {
-      key: name, spot, index, beliefs: moment?.beliefs.get(name), seen: observed(evidence, name), selected: index === chosen,
-      found: found.has(name), disputed: disputed.includes(name), detail: whole || inSight ? "full" : spots.length <= fewCards || index === chosen ? "brief" : "sketch",
+      key: name, spot, index, detail, seen, beliefs: told ? beliefs : undefined,
+      selected: index === chosen, found: found.has(name), disputed: disputed.includes(name),
     });
   });
+  const point = (/** @type {Event} */ e) => setPointed(targetOf(e).spot);
   return html`<${Stage} label="The model's variables" bounds=${plan.bounds} subject=${plan.subject} focus=${focus} drawing=${drawing}
     onMove=${(/** @type {Area} */ seen, /** @type {number} */ scale) => setTiles(tilesOf(seen, scale))}>
     ${arrows}
-    <g onClick=${onClick} onKeyDown=${onKeyDown}>${cards}</g>
+    <g class=${spots.length <= mostGliding ? "gliding" : ""} onClick=${onClick} onKeyDown=${onKeyDown} onPointerOver=${point} onFocusIn=${point}>${cards}</g>
+    ${far.length > 0 && html`<${FarBars} cards=${far} />`}
   <//>
   <${Key} far=${tiles === ""} disputed=${disputed.length > 0} />`;
 }

@@ -43,6 +43,9 @@ function extended(moments, { sweeps, variables }) {
   return [...earlier, { sweeps, beliefs: new Map(variables.map(({ name, states }) => [name, states])) }];
 }
 
+/** Moments may come far faster than they can be drawn. The first is shown at once, and others after so many milliseconds. */
+const betweenDrawings = 120;
+
 /** Settles the network whenever the request changes. @param {object | null} body Null while it is not yet known. @returns {Run} */
 export function useRun(body) {
   const key = keyOf(body);
@@ -53,9 +56,10 @@ export function useRun(body) {
     const abandon = new AbortController();
     let stop = idle.stop;
     const run = { ...idle, key, busy: true, stale: true, moments: state.moments, stop: () => stop(), warnings: /** @type {string[]} */ ([]) };
-    let [moments, frame] = [/** @type {Moment[]} */ ([]), 0];
+    let [moments, timer] = [/** @type {Moment[]} */ ([]), 0];
     const show = (/** @type {Partial<Run>} */ change) => {
-      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+      timer = 0;
       if (!abandon.signal.aborted) setState({ ...Object.assign(run, change) });
     };
     show({});
@@ -66,9 +70,8 @@ export function useRun(body) {
       progress: (/** @type {Posterior} */ sofar) => {
         if (!sofar.variables.some(({ states }) => states[0].network != null)) return;
         moments = extended(moments, sofar);
-        // Moments may come far faster than they can be drawn.
-        cancelAnimationFrame(frame);
-        frame = requestAnimationFrame(() => show({ moments, stale: false }));
+        if (run.stale) show({ moments, stale: false });
+        else timer ||= window.setTimeout(() => show({ moments }), betweenDrawings);
       },
     }).then(
       (result) => show({ busy: false, stale: false, result, moments: extended(moments, result) }),

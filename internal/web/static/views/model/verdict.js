@@ -36,8 +36,9 @@ function explained(result) {
     </p>`;
 }
 
-/** @param {{run: import("./run.js").Run, replay: import("./run.js").Replay}} props */
-export function Verdict({ run: { busy, stale, result, error, warnings, moments, stop }, replay }) {
+/** @param {{run: import("./run.js").Run, replay: import("./run.js").Replay, slow: boolean, doubts: string[]}} props
+ * The doubts are about the model, and cannot wait for the run to end. */
+export function Verdict({ run: { stale, result, error, warnings, moments, stop }, replay, slow, doubts }) {
   const [tone, word] =
     error ? ["bad", "No answer"]
     : !result ? ["busy", "Settling"]
@@ -49,11 +50,11 @@ export function Verdict({ run: { busy, stale, result, error, warnings, moments, 
     <div>
       <${Badge} tone=${tone}>${word}<//>
       ${moment && html`<span class="sweeps">after ${count(moment.sweeps, "sweep")}</span>`}
-      ${busy && html`<button name="stop" onClick=${stop}>Stop</button>`}
+      ${slow && html`<button name="stop" onClick=${stop}>Stop</button>`}
     </div>
     <${Problem} error=${error} />
-    ${busy && html`<p class="quiet">The chains are still sampling, so the bars may yet move.</p>`}
+    ${slow && html`<p class="quiet">The chains are still sampling, so the bars may yet move.</p>`}
     ${result && (replay.past ? html`<p>These were the beliefs part of the way through the run, which took ${count(result.sweeps, "sweep")}.</p>` : explained(result))}
-    <${Warnings} warnings=${warnings} />
+    <${Warnings} warnings=${[...doubts, ...warnings]} />
   </section>`;
 }

@@ -1,4 +1,5 @@
 // The model as a graph of variables, whose bars settle as the network samples.
+import { Component } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { commandLine, observations } from "../../core/command.js";
 import { nameOf, saveDrawing, stemOf } from "../../core/files.js";
@@ -6,7 +7,7 @@ import { html } from "../../core/html.js";
 import { observed, place, useOutline, work } from "../../core/workspace.js";
 import { exportsOf, Footer } from "../../ui/footer.js";
 import { Problem } from "../../ui/messages.js";
-import { Editor } from "../editor/editor.js";
+import { Editor, useEditorBusy, useUnsavedNote } from "../editor/editor.js";
 import { Evidence, matches, Search, settings, Toolbar } from "./controls.js";
 import { Course } from "./course.js";
 import { Graph } from "./graph.js";
@@ -40,12 +41,27 @@ function useQuestion(outline) {
   };
 }
 
+/** A click and its first bars are painted together if these come within so many milliseconds: a frame costs more than the answer. */
+const promptly = 80;
+
+/** Leaves its children as they were drawn, while it is held. @extends {Component<{held: boolean}>} */
+class Held extends Component {
+  /** @param {{held: boolean}} next */
+  shouldComponentUpdate({ held }) {
+    return !held;
+  }
+
+  render() {
+    return this.props.children;
+  }
+}
+
 /** Whether a wait has gone on long enough to show. Dimming the graph would slow a quick answer. @param {boolean} waiting */
-function useLongWait(waiting) {
+function useLongWait(waiting, milliseconds = 200) {
   const [long, setLong] = useState(false);
   useLayoutEffect(() => {
     if (!waiting) return setLong(false);
-    const timer = setTimeout(() => setLong(true), 200);
+    const timer = setTimeout(() => setLong(true), milliseconds);
     return () => clearTimeout(timer);
   }, [waiting]);
   return waiting && long;
@@ -58,7 +74,9 @@ export function View() {
   const run = useRun(described.error || (now.hidden && !outline) ? null : body);
   const replay = useReplay(run);
   const { plan, ready } = usePlan(outline, stem);
-  const waiting = useLongWait(run.stale || !ready);
+  const [waiting, slow] = [useLongWait(run.stale || !ready), useLongWait(run.busy)];
+  const held = !useLongWait(run.stale, promptly) && run.stale;
+  const [editorBusy, unsaved] = [useEditorBusy(), useUnsavedNote()];
   // Another model's numbers must not pass for this one's, even for a moment.
   const moments = plan?.subject === stem ? run.moments : [];
 
@@ -89,11 +107,11 @@ export function View() {
       <${Footer} command=${command} exports=${[]} />`;
   }
   const graph = ready && !run.stale ? [{ name: "graph", label: "Graph as SVG", save: () => setSaving(true) }] : [];
-  const note = ["interrupt", "timeout"].includes(run.result?.stopped ?? "") && "This run was cut short. The command, the plot and the data run it afresh.";
+  const cutShort = ["interrupt", "timeout"].includes(run.result?.stopped ?? "") && "This run was cut short. The command, the plot and the data run it afresh.";
   return html`
-    <main aria-busy=${run.busy || !ready}>
+    <main aria-busy=${run.busy || !ready || editorBusy}>
       <${Toolbar} anyHidden=${!!plan?.outline.variables.some((v) => v.hidden)} />
-      <div class="model-body">
+      <${Held} held=${held}><div class="model-body">
         <div class="model-graph ${waiting ? "waiting" : ""}">
           <div class="model-above"><${Evidence} evidence=${evidence} /><${Search} names=${names} text=${text} onText=${setText} onFind=${find} /></div>
           ${plan ? html`<${Graph} plan=${plan} moment=${moments[replay.at]} evidence=${evidence} selected=${variable?.name} onSelect=${select}
@@ -101,12 +119,14 @@ export function View() {
           : html`<div class="stage blank">Laying out the graph…</div>`}
         </div>
         <aside class="model-side ${now.editing ? "editing" : ""}">
-          <${Verdict} run=${run} replay=${replay} />
+          <${Verdict} run=${run} replay=${replay} slow=${slow} doubts=${described.warnings} />
           ${variable && (now.editing
             ? html`<div class="model-editor"><${Editor} outline=${plan?.outline} variable=${variable.name} onVariable=${select} /></div>`
-            : html`<${Course} variable=${variable} evidence=${evidence} moments=${moments} run=${run} replay=${replay} waiting=${waiting} />`)}
+            : html`<${Course} variable=${variable} evidence=${evidence} moments=${moments} run=${run} replay=${replay} waiting=${waiting} slow=${slow} />`)}
         </aside>
-      </div>
+      </div><//>
     </main>
-    <${Footer} command=${command} note=${note} exports=${run.error ? graph : [...graph, ...exportsOf("infer", body, stem)]} />`;
+    <${Held} held=${held}>
+      <${Footer} command=${command} note=${unsaved || cutShort} exports=${run.error ? graph : [...graph, ...exportsOf("infer", body, stem)]} />
+    <//>`;
 }

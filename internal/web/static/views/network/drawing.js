@@ -1,7 +1,7 @@
 // The network as units and weights.
-import { Component } from "preact";
 import { useMemo } from "preact/hooks";
 import { html } from "../../core/html.js";
+import { Pure } from "../../ui/pure.js";
 import { Stage } from "../../ui/stage.js";
 import { Percept } from "./cube.js";
 import { clipped, frameOf, radius } from "./geometry.js";
@@ -11,19 +11,14 @@ import { isSingle, unitName } from "./wiring.js";
 /** @typedef {import("./wiring.js").Net} Net */
 /** @typedef {import("./wiring.js").Unit} Unit */
 /** @typedef {import("./geometry.js").Plan} Plan */
-/** @typedef {{select: (unit: Unit) => void, clamp: (unit: Unit) => void, cut: (a: number, b: number) => void}} Actions */
+/** @typedef {Record<"select" | "clamp" | "clampInstead", (unit: Unit) => void> & {cut: (a: number, b: number) => void}} Actions */
 /** @typedef {{net: Net, plan: Plan, pool: number, now?: number, clamp?: number, chosen?: number, actions: Actions}} PoolProps */
 
 /** In a larger network the keyboard picks units from a list, rather than by tabbing through them all. */
 const mostStops = 40;
 
-/** Is drawn again only if it has changed, since a large network has hundreds. @extends {Component<PoolProps>} */
-class PoolOfUnits extends Component {
-  /** @param {PoolProps} next */
-  shouldComponentUpdate(next) {
-    return Object.entries(next).some(([key, value]) => value !== this.props[/** @type {keyof PoolProps} */ (key)]);
-  }
-
+/** Is drawn again only if it has changed, since a large network has hundreds. @extends {Pure<PoolProps>} */
+class PoolOfUnits extends Pure {
   render() {
     const { net, plan, pool, now, clamp, chosen, actions } = this.props;
     const [p, centre] = [net.pools[pool], plan.centres[pool]];
@@ -39,7 +34,7 @@ class PoolOfUnits extends Component {
       return html`<g class="unit ${now === state ? "on" : ""}" data-unit=${name} transform="translate(${x} ${y})" role="button"
         tabindex=${net.pools.length <= mostStops ? 0 : -1} aria-pressed=${chosen === state}
         aria-label="${name}, ${clamp === undefined ? "" : "clamped "}${now === state ? "on" : "off"}"
-        onClick=${() => actions.select(self)} onDblClick=${() => actions.clamp(self)} onKeyDown=${onKeyDown}>
+        onClick=${(/** @type {MouseEvent} */ e) => (e.detail === 2 ? actions.clampInstead : actions.select)(self)} onKeyDown=${onKeyDown}>
         <title>${p.name}=${p.states[state]}</title>
         ${clamped && html`<rect class="clamp" x=${-r - 4} y=${-r - 4} width=${2 * r + 8} height=${2 * r + 8} rx="3" />`}
         ${chosen === state && html`<circle class="halo" r=${r + 5} />`}

@@ -9,6 +9,7 @@ import { observed, place, toggle, useOutline, work } from "../../core/workspace.
 import { exportsOf, Footer } from "../../ui/footer.js";
 import { Problem, Warnings } from "../../ui/messages.js";
 import { Trace } from "../../ui/trace.js";
+import { useUnsavedNote } from "../editor/editor.js";
 import { useChain } from "./chain.js";
 import { Drawing } from "./drawing.js";
 import { usePlan } from "./geometry.js";
@@ -49,20 +50,32 @@ function useClock(due, speed, sweep) {
 const select = ({ pools }, unit) => setup.set(unit ? { unit: pools[unit.pool].name, state: pools[unit.pool].states[unit.state] } : { unit: "", state: "" });
 
 /** @param {Net} net @param {{current: import("./chain.js").Moment | undefined}} last @returns {import("./drawing.js").Actions} */
-const actionsOn = (net, last) => ({
-  select: (unit) => select(net, unit),
-  clamp({ pool, state }) {
+function actionsOn(net, last) {
+  let before = setup.value;
+  const clamp = (/** @type {Unit} */ { pool, state }) => {
     const { name, states, observed, likelihood } = net.pools[pool];
     if (observed !== undefined || likelihood) return;
     adjust(last.current, {});
     toggle(name, states[state]);
-  },
-  cut(a, b) {
-    const [cuts, pair] = [fitting(net, setup.value.cuts), /** @type {import("./wiring.js").Cut} */ ([net.pools[a].name, net.pools[b].name])];
-    const others = cuts.filter((cut) => !cut.every((name) => pair.includes(name)));
-    adjust(last.current, { cuts: others.length < cuts.length ? others : [...cuts, pair] });
-  },
-});
+  };
+  return {
+    clamp,
+    select(unit) {
+      before = setup.value;
+      select(net, unit);
+    },
+    // The first click of two has selected the unit, but one clamps it to see what that does to the unit selected before.
+    clampInstead(unit) {
+      if (before.unit) setup.set({ unit: before.unit, state: before.state });
+      clamp(unit);
+    },
+    cut(a, b) {
+      const [cuts, pair] = [fitting(net, setup.value.cuts), /** @type {import("./wiring.js").Cut} */ ([net.pools[a].name, net.pools[b].name])];
+      const others = cuts.filter((cut) => !cut.every((name) => pair.includes(name)));
+      adjust(last.current, { cuts: others.length < cuts.length ? others : [...cuts, pair] });
+    },
+  };
+}
 
 /** @param {Net | null} net @returns {Unit | null} */
 function selectedIn(net) {
@@ -75,7 +88,7 @@ function selectedIn(net) {
 export function View() {
   const [{ source, evidence }, { seed }, set] = [work.use(), place.use(), setup.use()];
   const { net, ...model } = useNet();
-  const plan = usePlan(net);
+  const [plan, unsaved] = [usePlan(net), useUnsavedNote()];
   const [running, setRunning] = useState(false);
   const [focus, setFocus] = useState(/** @type {import("../../ui/stage.js").Area | null} */ (null));
   const drawing = useRef(/** @type {SVGSVGElement | null} */ (null));
@@ -138,5 +151,5 @@ export function View() {
         </div>
       </div>`}
     </main>
-    <${Footer} command=${command} exports=${exports} />`;
+    <${Footer} command=${command} note=${unsaved} exports=${exports} />`;
 }

@@ -2,6 +2,7 @@
 import { html } from "../../core/html.js";
 import { follow } from "../../core/link.js";
 import { Slice, slices } from "../../core/store.js";
+import { steps, work } from "../../core/workspace.js";
 import { stops } from "./stops.js";
 
 const tour = new Slice("tour", { at: -1, before: /** @type {Record<string, object>} */ ({}) });
@@ -13,13 +14,17 @@ function go(at) {
 }
 
 function begin() {
-  const work = [...slices.values()].filter((slice) => slice.kept && slice !== tour);
-  tour.set({ before: Object.fromEntries(work.map((slice) => [slice.name, slice.value])) });
+  const kept = [...slices.values()].filter((slice) => slice.kept && slice !== tour);
+  tour.set({ before: Object.fromEntries(kept.map((slice) => [slice.name, slice.value])) });
   go(0);
+  steps.set(steps.initial);
 }
 
 function end() {
+  // A model that was opened or edited on the way is left where Undo finds it.
+  const own = [...steps.value.past, work.value].findLast(({ source }) => typeof source !== "string");
   for (const [name, value] of Object.entries(tour.value.before)) slices.get(name)?.set(value);
+  if (own) steps.set({ past: [...steps.value.past, own] });
   tour.set(tour.initial);
 }
 
