@@ -167,7 +167,7 @@ func (s *Study) name(c *cell, repeat string) error {
 		}
 	}
 
-	given := append(asked[:0], s.program.SHA256...)
+	given := []byte(s.program.SHA256)
 	for _, in := range c.inputs {
 		given = append(given, in.Name+"\x00"+in.SHA256...)
 	}

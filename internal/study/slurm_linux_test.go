@@ -81,7 +81,7 @@ func startCluster(t *testing.T) {
 	slurm(t, "scontrol", "reconfigure")
 }
 
-func slurm(t *testing.T, command string, args ...string) string {
+func slurm(t *testing.T, command string, args ...string) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
@@ -89,7 +89,6 @@ func slurm(t *testing.T, command string, args ...string) string {
 	if err != nil {
 		t.Fatalf("%s %q: %v\n%s", command, args, err, out)
 	}
-	return string(out)
 }
 
 func runAndWait(t *testing.T, file string) string {

@@ -55,7 +55,7 @@ func (s *Study) Submit(ctx context.Context, o Options) error {
 			break
 		}
 	}
-	return nil
+	return nil //nolint:nilerr // Ctrl-C cut a question to Slurm short, and ends only the wait.
 }
 
 // submit submits the pending cells that have not been tried. It returns the state that

@@ -111,7 +111,7 @@ func readWords(n *node) (words []string, err error) {
 	}
 	size := 0
 	for _, item := range children(n) {
-		word := ""
+		var word string
 		// To YAML, an unquoted {name} is a mapping with one key and no value.
 		if item.Kind == ast.MappingNode && len(item.Content) == 2 && item.Content[1].Tag == "!!null" {
 			word = "{" + item.Content[0].Value + "}"
