@@ -76,8 +76,8 @@ func (b *builder) checkTotals() error {
 	isLast := len(marks) > 0 && marks[len(marks)-1].row == last
 	totals := slices.DeleteFunc(slices.Clone(marks), func(m marked) bool { return m.summary == average })
 	groups := [][]marked{totals}
-	if isLast && len(totals) > 1 && totals[len(totals)-1].row == last {
-		groups = append(groups, totals[len(totals)-1:]) // The others may be words of a lexicon.
+	if n := len(totals) - 1; n > 0 && totals[n].row == last && !slices.ContainsFunc(totals[:n], func(m marked) bool { return m.label == totals[n].label }) {
+		groups = append(groups, totals[n:]) // The others may be words of a lexicon.
 	}
 	var suspect error
 	var unproven *marked
