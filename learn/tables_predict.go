@@ -3,6 +3,7 @@ package learn
 import (
 	"cmp"
 	"context"
+	"maps"
 
 	"settle.example/settle"
 	"settle.example/settle/internal/cases/bind"
@@ -30,6 +31,7 @@ func PredictModel(ctx context.Context, m *model.Model, t *table.Table, options P
 	}
 	names, pools := evidence.Columns()
 	answers := make([][]string, t.Len()) // For each row and bound column; "" where the cell was given.
+	filled := false
 	for row := range answers {
 		var empty []int
 		var query []string
@@ -54,11 +56,14 @@ func PredictModel(ctx context.Context, m *model.Model, t *table.Table, options P
 			return nil, err
 		}
 		for i, column := range empty {
-			answers[row][column] = states[i]
+			answers[row][column], filled = states[i], true
 		}
 	}
 
 	p := &Predictions{rows: t.Len(), Warnings: evidence.Warnings}
+	if !filled {
+		p.Warnings = append(p.Warnings, "no cell is empty, so nothing was filled in; add an empty column for each variable that you want")
+	}
 	places := placesOf(names)
 	for _, source := range t.Columns {
 		column, ok := places[source.Name]
@@ -88,9 +93,9 @@ func complete(ctx context.Context, m *model.Model, query []string, o PredictOpti
 	if err != nil {
 		return nil, err
 	}
-	states := make([]string, len(query))
-	for i := 0; err == nil && i < len(query); i++ {
-		states[i], err = best.Top[0].State(query[i])
+	states, chosen := make([]string, len(query)), maps.Collect(best.Top[0].All())
+	for i, variable := range query {
+		states[i] = chosen[variable]
 	}
-	return states, err
+	return states, nil
 }
