@@ -26,20 +26,27 @@ func (cs *cases) verdict(steps []Step, sheets []sheet) (sentence, costliest stri
 		}
 		return strings.Join(names, " and ")
 	}
+	// rounded writes a share in points, as precisely as a step's cost is known: to two figures of its error.
+	rounded := func(share float64, step int) string {
+		halfWidth := steps[step].Cost.Error
+		if halfWidth == 0 {
+			return fmt.Sprintf("%.3g", 100*share)
+		}
+		return fmt.Sprintf("%.*f", min(max(1-int(math.Floor(math.Log10(100*halfWidth))), 0), 6), 100*share)
+	}
 	points := func(step int) string {
 		cost := steps[step].Cost
 		if cost.Error == 0 {
-			return fmt.Sprintf("%.3g", 100*cost.Accuracy)
+			return rounded(cost.Accuracy, step)
 		}
-		decimals := min(max(1-int(math.Floor(math.Log10(100*cost.Error))), 0), 6) // Two figures of the error.
-		return fmt.Sprintf("%.*f ± %.*f", decimals, 100*cost.Accuracy, decimals, 100*cost.Error)
+		return rounded(cost.Accuracy, step) + " ± " + rounded(cost.Error, step)
 	}
 	leaders := cs.leaders(steps, sheets, accuracy)
 	switch {
 	case len(leaders) == 1:
 		costliest = steps[leaders[0]].Name
-		sentence = fmt.Sprintf("The most accuracy is lost to %s: %s percentage points, where the whole gap is %.3g",
-			name(leaders), points(leaders[0]), 100*(steps[idealStep].Accuracy-steps[policyStep].Accuracy))
+		sentence = fmt.Sprintf("The most accuracy is lost to %s: %s percentage points, where the whole gap is %s",
+			name(leaders), points(leaders[0]), rounded(steps[idealStep].Accuracy-steps[policyStep].Accuracy, leaders[0]))
 	case len(leaders) > 1:
 		var costs []string
 		for _, step := range leaders {

@@ -20,7 +20,7 @@ import (
 // Rule trains a feed-forward network by backpropagation.
 var Rule = rule.Rule{
 	Name:    "backprop",
-	Summary: "feed-forward network, for outputs with one right answer, with error bars",
+	Summary: "A feed-forward network, for outputs with one right answer, with error bars",
 	Settings: []rule.Setting{
 		{Name: "rate", Usage: "first learning rate, which falls to 0 (default 0.02, less in wide networks)", Low: 1e-6, High: 1},
 		{Name: "decay", Usage: "precision of the prior on weights (default: set by the evidence)", Low: leastDecay, High: mostDecay},

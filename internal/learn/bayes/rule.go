@@ -18,7 +18,7 @@ import (
 // Rule sets Bayes units from counts.
 var Rule = rule.Rule{
 	Name:    "bayes",
-	Summary: "units set from counts (naive Bayes), for one category and answers that can be explained",
+	Summary: "Units set from counts (naive Bayes), for one category and answers that can be explained",
 	Settings: []rule.Setting{
 		{Name: "smoothing", Usage: "imagined rows added to every count (default 1)", Low: leastSmoothing, High: mostSmoothing},
 		{Name: "bins", Usage: "most bins for a numeric input (default 10, fewer under 1,000 rows)", Low: 2, High: mostBins, Whole: true},

@@ -12,7 +12,7 @@ const (
 // Rule is the two-phase Hebbian rule.
 var Rule = rule.Rule{
 	Name:    "boltzmann",
-	Summary: "A Boltzmann machine: learns how often each whole row occurs",
+	Summary: "A Boltzmann machine, which learns how often each whole row occurs",
 	Settings: []rule.Setting{
 		{Name: "wiring", Choices: []string{"restricted", "full"}, Usage: "which units are linked: those of adjacent layers, or all"},
 		{Name: "procedure", Choices: []string{fast, sampled, paper}, Usage: "each phase the cheapest sound way; by fresh settles; or one trial at a time, as in the paper"},

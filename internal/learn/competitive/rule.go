@@ -17,7 +17,7 @@ import (
 // Rule trains a competitive network.
 var Rule = rule.Rule{
 	Name:    "competitive",
-	Summary: "competitive learning, which sorts rows into categories of its own",
+	Summary: "Competitive learning, which sorts rows into categories of its own",
 	Settings: []rule.Setting{
 		{Name: "pools", Usage: "pools in the first layer, each on an equal run of the columns (default 1)", Low: 1, High: mostPools, Whole: true},
 		{Name: "rate", Usage: "share of the way to its inputs that a winner moves (default 0.02)", Low: 1e-6, High: 1},

@@ -22,7 +22,7 @@ import (
 // Rule trains a symmetric diffusion network.
 var Rule = rule.Rule{
 	Name:     "diffusion",
-	Summary:  "symmetric diffusion network, for numbers with several right answers",
+	Summary:  "A symmetric diffusion network, for numbers with several right answers",
 	Settings: settings,
 	Start:    start,
 	Load:     load,

@@ -22,7 +22,7 @@ import (
 // Rule trains a Helmholtz machine by wake-sleep.
 var Rule = rule.Rule{
 	Name:    "helmholtz",
-	Summary: "Helmholtz machine, which finds the hidden causes of rows by wake-sleep",
+	Summary: "A Helmholtz machine, which finds the hidden causes of rows by wake-sleep",
 	Settings: []rule.Setting{
 		{Name: "signs", Usage: "signs of the generative weights to the columns", Choices: []string{"auto", "positive", "any"}},
 		{Name: "prior", Usage: "probability that a hidden unit is on, at first (default 0.2)", Low: 0.001, High: 0.999},

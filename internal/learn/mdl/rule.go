@@ -46,7 +46,7 @@ const (
 // Rule trains an autoencoder.
 var Rule = rule.Rule{
 	Name:    "mdl",
-	Summary: "minimum description length autoencoder, which finds the causes behind rows",
+	Summary: "A minimum description length autoencoder, which finds the causes behind rows",
 	Settings: []rule.Setting{
 		{Name: "prior", Usage: "prior on the code: independent and sparse, one cause from each pool, or none", Choices: []string{sparse, pooled, plain}},
 		{Name: "sparsity", Usage: "with the sparse prior, how often a hidden unit is on (default 0.2)", Low: leastSparsity, High: 0.5},
