@@ -26,9 +26,10 @@ func TestEveryFileHasOneLimitOnceUnpacked(t *testing.T) {
 		t.Fatal("cannot pack")
 	}
 	const words = "limit of 22 MiB, once unpacked"
-	for route, key := range map[string]string{"infer": "model", "yaml": "model", "fit": "table", "sample": "network", "subject": "subject", "script": "lexicon"} {
+	for route, key := range map[string]string{"infer": "model", "yaml": "model", "sample": "network", "subject": "subject", "script": "lexicon"} {
 		refused(t, route, object{key: object{"base64": book.Bytes()}}, words)
 	}
+	refused(t, "table", object{"kind": "bayes", "table": object{"base64": book.Bytes()}}, words)
 	refused(t, "model", object{"model": object{"base64": packed.Bytes()}}, words)
 }
 
