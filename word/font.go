@@ -2,7 +2,6 @@ package word
 
 import (
 	"context"
-	"slices"
 
 	"settle.example/settle/internal/word/script"
 	"settle.example/settle/table"
@@ -19,12 +18,4 @@ func OpenFont(ctx context.Context, nameOrPath string, options table.Options) (*F
 		return nil, err
 	}
 	return &Font{f}, nil
-}
-
-// Warnings says what was odd about the font's table. [Reader.Warnings] has these too.
-func (f *Font) Warnings() []string {
-	if f.f == nil {
-		return nil
-	}
-	return slices.Clone(f.f.Warnings)
 }

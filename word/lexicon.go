@@ -2,7 +2,6 @@ package word
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"settle.example/settle/internal/word/script"
@@ -47,13 +46,4 @@ func NewLexicon(words []string, frequencies []float64) (*Lexicon, error) {
 		return nil, err
 	}
 	return &Lexicon{l}, nil
-}
-
-// Warnings says what was merged or left out, and why. [Reader.Warnings] has these
-// too, and those that depend on the font.
-func (l *Lexicon) Warnings() []string {
-	if l.l == nil {
-		return nil
-	}
-	return slices.Clone(l.l.Warnings)
 }

@@ -71,7 +71,7 @@ func NewReader(lexicon *Lexicon, fonts []*Font, options ReaderOptions) (*Reader,
 	return r, nil
 }
 
-// Warnings says what was merged or left out of the lexicon, and why.
+// Warnings says what was odd about the fonts, and what was merged or left out of the lexicon.
 func (r *Reader) Warnings() []string { return r.script.Warnings }
 
 // Drawing returns lines of text that show what the stimulus looked like.

@@ -63,7 +63,7 @@ func TestControlCharactersNeverPassRaw(t *testing.T) {
 func TestCSVKeepsTextInertAndNumbersWhole(t *testing.T) {
 	const x = -math.Pi * 1e-300
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", " =1": "' =1", "\t@A1": "'\t@A1", "+A1": "'+A1", "-1+1": "'-1+1", "-inf": "'-inf",
+		"=1+1": "'=1+1", " =1": "'' =1'", "\t@A1": "''\t@A1'", "+A1": "'+A1", "-1+1": "'-1+1", "-inf": "'-inf",
 		"-1": "-1", "+2.5e3": "+2.5e3", "-": "-", ">=7.5": ">=7.5", `(0,5] "x"`: `(0,5] "x"`,
 	} {
 		row, err := csv.NewReader(strings.NewReader(written(t, CSV, pairs{{text, x, math.NaN(), nil, 3}}))).Read()
