@@ -120,6 +120,7 @@ func TestAuditView(t *testing.T) {
 
 	auditSubjects(p)
 	auditOddNames(p)
+	t.Run("alarm", func(t *testing.T) { auditFindsAQuestion(&page{t, p.ctx, p.url, p.close}) })
 }
 
 // auditSubjects tries a slow learner, a bad file and a saved network, in the world xor.
@@ -186,13 +187,12 @@ func auditOddNames(p *page) {
 	p.click(`[name="large"]`)
 }
 
-func TestAuditFindsAQuestionInAnUpload(t *testing.T) {
-	alarm, err := os.ReadFile(testenv.Shared(t, "data/bayes/alarm.bif"))
+func auditFindsAQuestion(p *page) {
+	alarm, err := os.ReadFile(testenv.Shared(p.t, "data/bayes/alarm.bif"))
 	if err != nil {
-		t.Fatal(err)
+		p.t.Fatal(err)
 	}
-	t.Chdir(t.TempDir())
-	p := open(t, "view=audit&work.source=xor")
+	p.do(chromedp.EmulateViewport(1366, 800))
 	p.upload("model", "alarm.bif", alarm)
 	p.says("footer code", "alarm.bif")
 	p.idle()

@@ -28,14 +28,15 @@ const benchPainted = `new Promise((done) => {
 func benchClick(p *page, variable string) (moved, settled float64) {
 	p.until("document.getAnimations().length === 0")
 	eval[bool](p, js(`!!(window.timing = new Promise((done) => {
-		const lengths = () => [...document.querySelectorAll(".model-card:not(" + %s + ") .bar")].slice(0, 20)
+		const lengths = () => [...document.querySelectorAll(".far-bars .bar, .model-card.full:not(" + %s + ") .bar")].slice(0, 20)
 			.map((bar) => bar.getAttribute("d") ?? getComputedStyle(bar).width).join();
 		const before = lengths();
 		addEventListener("click", async ({timeStamp}) => {
 			let moved, settled;
 			while (!moved || !settled) {
 				await new Promise(requestAnimationFrame);
-				const [changed, idle] = [!moved && lengths() !== before, document.querySelector('main[aria-busy="false"] .badge.good')];
+				// An observed variable's bars change at once, but the sweeps are shown only with the new run's.
+				const [changed, idle] = [!moved && document.querySelector(".sweeps") && lengths() !== before, document.querySelector('main[aria-busy="false"] .badge.good')];
 				const now = await `+benchPainted+` - timeStamp;
 				if (changed) moved = now;
 				if (idle) settled ??= now;
@@ -148,7 +149,7 @@ func BenchmarkTenPages(b *testing.B) {
 		pages = append(pages, openAt(b, url, ""))
 	}
 	for round := 0; b.Loop(); round++ {
-		modelAskAtOnce(pages, path, round, "BP", "LOW")
+		modelAskAtOnce(pages, path, round, "BP", "LOW", modelAgreesFromAfar)
 	}
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")

@@ -47,9 +47,14 @@ func TestEditorEditsAndSaves(t *testing.T) {
 	editorCells(p, "0.05 0.95 0.01 0.99")
 	editorType(p, "0-0-0", "0,3"+kb.Tab+kb.Tab+"20%"+kb.Enter)
 	editorCells(p, "0.3 0.7 0.2 0.8")
-	p.says(".editor .unsaved", "asia.yaml")
 	p.idle()
+	p.says(modelState("tub", 0)+" title", "exact 0.200")
 	p.screenshot("editor-table")
+	for _, view := range []string{"network", "audit", "model"} {
+		p.click("[name=view-" + view + "]")
+		p.says("footer small", "needs it saved, as asia.yaml")
+	}
+	p.idle()
 
 	edited := strings.NewReplacer("yes: [0.05, 0.95]\n      no:  [0.01, 0.99]", "yes: [0.3, 0.7]\n      no:  [0.2, 0.8]").Replace(string(asia))
 	name, file := p.downloaded(func() { p.set("save", "yaml") })
@@ -77,6 +82,9 @@ func TestEditorEditsAndSaves(t *testing.T) {
 		t.Errorf("P(tub | asia = no) = %v, want 0.2", tub)
 	}
 	p.click(".save-menu button")
+	if note := p.text("footer small"); note != "" {
+		t.Errorf("once it is saved, the footer says %q", note)
+	}
 
 	// Two accepted drafts in one burst are one step.
 	p.click("[name=tab-yaml]")

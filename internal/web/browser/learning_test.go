@@ -50,7 +50,7 @@ func learningOpen(t *testing.T) *page {
 }
 
 func learningFollow(p *page, keys string) {
-	eval[string](p, js("location.hash = %s", "view=learning&"+keys))
+	p.visit("view=learning&" + keys)
 }
 
 func TestLearningIsWatchedStoppedAndContinued(t *testing.T) {
@@ -145,9 +145,10 @@ func TestLearningTakesTheUsersTable(t *testing.T) {
 	p.says(".tally", "café → x")
 	p.screenshot("learning-own")
 
+	eval[bool](p, `import("./views/model/controls.js").then(({settings}) => !settings.set({temperature: 2}))`)
 	p.click(`[name="to-model"]`)
 	p.says(`nav [aria-current]`, "Model")
-	p.says("footer code", "my table-boltzmann.json")
+	p.says("footer code", "'my table-boltzmann.json' --seed")
 }
 
 func TestLearningPictures(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,6 @@ import (
 	"settle.example/settle/format"
 	"settle.example/settle/internal/graph"
 	"settle.example/settle/internal/testenv"
-	"settle.example/settle/internal/web/api"
 )
 
 func modelCard(variable string) string { return fmt.Sprintf(".model-card[data-name=%q]", variable) }
@@ -63,8 +63,7 @@ func modelAgrees(p *page, want *settle.Result) {
 		const part = (name) => row.querySelector("." + name);
 		const track = part("track").getBBox();
 		const at = (name, share) => (part(name).getBBox().x + share * part(name).getBBox().width - track.x) / track.width;
-		// From afar, a row's numbers are only in its tooltip.
-		const number = (name) => +(part(name)?.textContent ?? row.firstChild.textContent.match(name + " ([0-9.]+)")[1]);
+		const number = (name) => +part(name).textContent;
 		const values = [number("network"), number("exact"), at("bar", 1), at("mark", 0.5), at("error", 0), at("error", 1)];
 		return {variable: row.parentElement.dataset.name, state: +row.dataset.state, values};
 	})`)
@@ -86,6 +85,24 @@ func modelAgrees(p *page, want *settle.Result) {
 	}
 	if len(shown) != len(states) {
 		p.t.Errorf("%d variables have numbers, want %d", len(shown), len(states))
+	}
+}
+
+// modelAgreesFromAfar checks the one path that holds all the bars, against the cards that they lie on.
+func modelAgreesFromAfar(p *page, want *settle.Result) {
+	p.t.Helper()
+	shown := eval[map[string][]float64](p, `(() => {
+		const bars = [...document.querySelector(".far-bars .bar").getAttribute("d").matchAll(/M(\S+) ([^h]+)h([^v]+)/g)].map((bar) => bar.slice(1).map(Number));
+		return Object.fromEntries([...document.querySelectorAll(".model-card:not(.observed)")].map((card) => {
+			const [{e, f}, {width, height}] = [card.transform.baseVal[0].matrix, card.firstChild.getBBox()];
+			const track = card.querySelector(".track")?.getBBox() ?? {x: 9, width: width - 18};
+			return [card.dataset.name, bars.filter(([x, y]) => Math.abs(x - e - track.x) < 0.01 && y > f && y < f + height).map((bar) => bar[2] / track.width)];
+		}));
+	})()`)
+	for _, v := range want.Variables {
+		if !slices.EqualFunc(shown[v.Name], v.States, func(x float64, s settle.State) bool { return math.Abs(x-s.Network) < 1e-4 }) {
+			p.t.Fatalf("%s has the bars %v, want %+v", v.Name, shown[v.Name], v.States)
+		}
 	}
 }
 
@@ -119,6 +136,14 @@ func TestModelObservesAndReplays(t *testing.T) {
 	modelAgrees(p, want)
 	p.says(".model-verdict", fmt.Sprintf("Settledafter %d sweeps", want.Network.Sweeps))
 	p.screenshot("model")
+	if shown, run := p.export("json"), p.command("--format", "json"); !bytes.Equal(shown, run) {
+		t.Errorf("the page exports\n%s\nbut its command prints\n%s", shown, run)
+	}
+	p.press(".stage > svg", "-----")
+	p.wait(".far-bars")
+	modelAgreesFromAfar(p, want)
+	eval[bool](p, js(`document.querySelector(%s).dispatchEvent(new Event("pointerover", {bubbles: true}))`, modelState("smoke", 0)))
+	p.says(modelState("smoke", 0)+" title", "exact 0.786")
 
 	p.set("search", "LUN")
 	p.says(".model-course h2", "lung")
@@ -128,6 +153,7 @@ func TestModelObservesAndReplays(t *testing.T) {
 	}
 	p.set("moment", "0")
 	p.says(".badge", "Replay")
+	p.press(".stage > svg", "0")
 	modelAgrees(p, first)
 	p.click(`[name="dark"]`)
 	p.click(`[name="replay"]`)
@@ -186,7 +212,7 @@ func TestModelSaysWhenItHasNotSettled(t *testing.T) {
 	p.wait(modelCard("either") + ".disputed")
 	p.screenshot("model-unsettled")
 
-	eval[string](p, `location.hash = "view=model&work.source=cube&model.tolerance=0.00001"`)
+	p.visit("view=model&work.source=cube&model.tolerance=0.00001")
 	p.says("footer code", "cube")
 	p.wait(`.model-verdict:has([name="stop"]) .sweeps`)
 	p.click(`[name="stop"]`)
@@ -194,6 +220,8 @@ func TestModelSaysWhenItHasNotSettled(t *testing.T) {
 	p.says("footer", "cut short")
 	p.screenshot("model-cube")
 
+	p.drop("bare.edges", []byte("1 2 1\n2 3 1\n"))
+	p.says(`.model-verdict:has([name="stop"]) .warning`, "no header")
 	p.set("updates", "mean-field")
 	p.says(".badge", "Approximate")
 	if bars := p.texts(".model-card .error"); len(bars) > 0 {
@@ -290,7 +318,9 @@ func TestModelOfHundredsOfVariables(t *testing.T) {
 		t.Errorf("from afar there are %d cards and %d rows", cards, rows)
 	}
 	p.screenshot("model-pigs")
-	want := modelAnswer(t, path, settle.InferOptions{Seed: 1}).Variables[200]
+	answer := modelAnswer(t, path, settle.InferOptions{Seed: 1})
+	modelAgreesFromAfar(p, answer)
+	want := answer.Variables[200]
 	p.set("search", want.Name)
 	p.until(`document.querySelectorAll(".state").length > 3`)
 	if got := p.numbers(modelState(want.Name, 1) + " .network"); math.Abs(got[0]-want.States[1].Network) > 5.1e-4 {
@@ -300,7 +330,7 @@ func TestModelOfHundredsOfVariables(t *testing.T) {
 }
 
 // modelAskAtOnce has every page ask its own question at the same instant, and checks the answers.
-func modelAskAtOnce(pages []*page, name string, round int, variable, state string) {
+func modelAskAtOnce(pages []*page, name string, round int, variable, state string, agrees func(*page, *settle.Result)) {
 	instant := time.Now().Add(300 * time.Millisecond).UnixMilli()
 	seed := func(i int) int { return 100*(round+1) + i }
 	for i, p := range pages {
@@ -311,15 +341,13 @@ func modelAskAtOnce(pages []*page, name string, round int, variable, state strin
 	}
 	for i, p := range pages {
 		modelShows(p, fmt.Sprintf("--seed %d", seed(i)))
-		modelAgrees(p, modelAnswer(p.t, name, settle.InferOptions{Seed: uint64(seed(i))}, variable, state))
+		agrees(p, modelAnswer(p.t, name, settle.InferOptions{Seed: uint64(seed(i))}, variable, state))
 	}
 }
 
-func TestModelOnTenPagesAtOnce(t *testing.T) {
-	url := serve(t, api.Options{})
-	var pages []*page
-	for range 10 {
-		pages = append(pages, openAt(t, url, "view=model"))
-	}
-	modelAskAtOnce(pages, "asia", 0, "xray", "yes")
+// BenchmarkTenPages does the same with ten.
+func TestModelOnTwoPagesAtOnce(t *testing.T) {
+	first := open(t, "view=model")
+	pages := []*page{first, first.viaLink()}
+	modelAskAtOnce(pages, "asia", 0, "xray", "yes", modelAgrees)
 }

@@ -133,6 +133,9 @@ func TestNetworkViewOfLargeModels(t *testing.T) {
 	p.click(`[name="dark"]`)
 	p.click(`[name="large"]`)
 	p.screenshot("network-large-text")
+	if eval[bool](p, `document.querySelector(".world").getBoundingClientRect().right > document.querySelector(".zoom").getBoundingClientRect().left`) {
+		t.Error("the drawing reaches under the zoom buttons")
+	}
 	p.click(`[name="large"]`)
 	p.upload("model", "pigs.bif.gz", pigs)
 	p.until(`document.querySelectorAll(".unit").length === 1323`)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
@@ -44,6 +45,12 @@ var chromium = sync.OnceValues(func() (context.Context, error) {
 		}
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WSURLReadTimeout(patience),
 			chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),
+			// The browser's own toolbar is a web page too, and costs more than ours.
+			chromedp.Flag("disable-features", "Translate,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"+
+				"WebUIOmniboxFullPopup,SpareRendererForSitePerProcess,BackForwardCache,RenderDocument"),
+			chromedp.Flag("enable-features", "NetworkServiceInProcess2"), chromedp.Flag("kiosk", true),
+			// Starting a process costs more than loading the page.
+			chromedp.Flag("renderer-process-limit", "1"), chromedp.Flag("disable-site-isolation-trials", true),
 			// The page must work offline, so no name resolves.
 			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 		allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
@@ -62,19 +69,24 @@ type page struct {
 	close func()
 }
 
-// open starts a server, and opens a link's fragment, such as "view=model&work.source=cube".
-func open(t testing.TB, fragment string) *page {
-	t.Helper()
-	return openAt(t, serve(t, api.Options{}), fragment)
-}
-
 func serve(t testing.TB, options api.Options) string {
 	server := httptest.NewServer(web.Handler(options))
 	t.Cleanup(server.Close)
 	return server.URL
 }
 
+// openAt loads the page in a new tab, at a link's fragment.
 func openAt(t testing.TB, url, fragment string) *page {
+	t.Helper()
+	p := newTab(t, url)
+	t.Cleanup(p.close)
+	p.listen()
+	p.do(chromedp.Navigate(url + "/#" + fragment))
+	p.idle()
+	return p
+}
+
+func newTab(t testing.TB, url string) *page {
 	t.Helper()
 	browser, err := chromium()
 	if browser == nil {
@@ -82,25 +94,29 @@ func openAt(t testing.TB, url, fragment string) *page {
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewWindow(true))
-	p := &page{t, ctx, url, cancel}
-	if err := chromedp.Do(ctx, chromedp.EmulateViewport(1366, 800)); err != nil {
+	// A benchmark's pages are all in sight, as a user has them.
+	_, timed := t.(*testing.B)
+	ctx, cancel := chromedp.NewContext(browser, chromedp.WithNewWindow(timed))
+	if err := errors.Join(chromedp.Do(ctx, chromedp.EmulateViewport(1366, 800)), lighten(ctx, timed)); err != nil {
 		t.Fatal(err)
 	}
+	return &page{t, ctx, url, cancel}
+}
+
+// listen fails the test if the page logs an error.
+func (p *page) listen() {
+	ctx, cancel := context.WithCancel(p.ctx)
 	var listening sync.WaitGroup
 	messages := chromedp.Console(ctx)
 	listening.Go(func() {
 		for message, err := range messages {
 			// The browser logs every refusal, and tests ask for some.
 			if err == nil && message.Type == chromedp.ConsoleError && !strings.Contains(message.Text, "status of 4") {
-				t.Errorf("the page logged: %s", message.Text)
+				p.t.Errorf("the page logged: %s", message.Text)
 			}
 		}
 	})
-	t.Cleanup(func() { cancel(); listening.Wait() })
-	p.do(chromedp.Navigate(url + "/#" + fragment))
-	p.idle()
-	return p
+	p.t.Cleanup(func() { cancel(); listening.Wait() })
 }
 
 func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
@@ -135,7 +151,15 @@ func eval[T any](p *page, script string) T {
 // until waits for a script to be true.
 func (p *page) until(script string) {
 	p.t.Helper()
-	for start := time.Now(); !eval[bool](p, "!!("+script+")"); time.Sleep(15 * time.Millisecond) {
+	// Asking from outside costs far more than looking from within.
+	waiting := `(async () => {
+		for (let i = 0; i < 50; i++) {
+			if (` + script + `) return true;
+			await new Promise((done) => setTimeout(done, 20));
+		}
+		return false;
+	})()`
+	for start := time.Now(); !eval[bool](p, waiting); {
 		if time.Since(start) > patience {
 			p.t.Fatalf("gave up waiting for %s, on a page that reads:\n%.1500s", script, p.text("body"))
 		}
@@ -266,6 +290,12 @@ func (p *page) reload() {
 	p.t.Helper()
 	p.do(chromedp.Reload())
 	p.idle()
+}
+
+// visit follows a link's fragment in the same tab.
+func (p *page) visit(fragment string) {
+	p.t.Helper()
+	eval[bool](p, js(`new Promise((done) => (addEventListener("hashchange", () => setTimeout(done, 0, true), {once: true}), location.hash = %s))`, fragment))
 }
 
 // viaLink opens the footer's link in a new tab.

@@ -110,6 +110,7 @@ func TestReadingStrokesAndModels(t *testing.T) {
 	p.click(`[data-position="2"] [data-feature="bottom"]`)
 	readingAgrees(p, "'I?{-bottom}@lowercase' --font rumelhart-siple --font lowercase --exposure 0.7 --cycles")
 	p.screenshot("reading-5")
+	readingFits(p)
 }
 
 func TestReadingOtherScripts(t *testing.T) {
@@ -150,8 +151,13 @@ func TestReadingOtherScripts(t *testing.T) {
 	p.screenshot("reading-10")
 }
 
-func TestReadingFits(t *testing.T) {
-	p := open(t, "view=reading&reading.cycles=10")
+func readingFits(p *page) {
+	t := p.t
+	p.visit("view=reading&reading.cycles=10")
+	p.idle()
+	if !eval[bool](p, `getComputedStyle(document.querySelector(".exact-mark")).borderTopColor === "rgb(213, 94, 0)"`) {
+		t.Error("the exact value's mark is not orange, as it is in the other views")
+	}
 	fits := func(axis string) {
 		t.Helper()
 		if !eval[bool](p, fmt.Sprintf(`[...document.querySelectorAll("main, .positions")].every((e) => e.scroll%s <= e.client%[1]s)`, axis)) {

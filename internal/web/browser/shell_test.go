@@ -2,7 +2,6 @@ package browser
 
 import (
 	"bytes"
-	"strings"
 	"testing"
 
 	"settle.example/settle/internal/examples"
@@ -12,7 +11,10 @@ import (
 func TestWorkSurvivesABadUploadAndAReload(t *testing.T) {
 	t.Chdir(t.TempDir())
 	holmes, _ := examples.Text("holmes")
-	p := open(t, "")
+	p := openAt(t, serve(t, api.Options{Start: api.Example("cube"), Limits: api.Limits{Bytes: 2 << 20}}), "")
+	p.says("footer code", "settle infer cube")
+	p.drop("big.bif", make([]byte, 1<<20+1))
+	p.says(".problem", "big.bif is above the limit of 1 MiB")
 	p.upload("model", "my case.yaml", holmes)
 	p.says("footer code", "settle infer 'my case.yaml'")
 	p.set("seed", "7")
@@ -34,32 +36,34 @@ func TestWorkSurvivesABadUploadAndAReload(t *testing.T) {
 }
 
 func TestLinkHoldsStateAndSeed(t *testing.T) {
-	p := open(t, `view=model&seed=5&work.evidence={"xray":"yes"}`)
+	first := open(t, `view=model&seed=5&work.evidence={"xray":"yes"}`)
 	const want = "settle infer asia -e xray=yes --seed 5"
-	if first, second := p.text("footer code"), p.viaLink().text("footer code"); first != want || second != want {
-		t.Errorf("commands %q and %q, want %q", first, second, want)
+	p := first.viaLink()
+	if a, b := first.text("footer code"), p.text("footer code"); a != want || b != want {
+		t.Errorf("commands %q and %q, want %q", a, b, want)
 	}
 	for _, fragment := range []string{"view=nowhere", `view=model&work.evidence={"xr`, "view=model&work.evidence=3", "view=model&look.dark=true", "view=model&seed=-1"} {
-		p.click(`[name="view-model"]`)
-		eval[string](p, js("location.hash = %s", fragment))
+		p.visit(fragment)
 		p.says(".problem", "The link cannot be opened")
 		p.click(".problem button")
 		if now := p.text("footer code"); now != want {
 			t.Errorf("after %s, the command is %s", fragment, now)
 		}
 	}
-}
 
-func TestPageOpensWithTheServersModel(t *testing.T) {
-	p := openAt(t, serve(t, api.Options{Start: api.Example("cube")}), "")
-	if command := p.text("footer code"); !strings.HasPrefix(command, "settle infer cube") {
-		t.Errorf("the command is %s", command)
+	// A browser duplicates a tab with its session. The twin must not write over the work of the first.
+	const name = `sessionStorage.getItem("tab")`
+	eval[bool](p, js(`!sessionStorage.setItem("tab", %s)`, eval[string](first, name)))
+	p.reload()
+	if p.text("footer code") != want || eval[string](p, name) == eval[string](first, name) {
+		t.Errorf("the twin shows %s, under the name %s", p.text("footer code"), eval[string](p, name))
 	}
-	p.screenshot("shell")
-}
 
-func TestUploadAboveTheLimit(t *testing.T) {
-	p := openAt(t, serve(t, api.Options{Limits: api.Limits{Bytes: 2 << 20}}), "")
-	p.drop("big.bif", make([]byte, 1<<20+1))
-	p.says(".problem", "big.bif is above the limit of 1 MiB")
+	// Closing a page cancels its work. This run would go on for minutes.
+	const running = `(await (await fetch("api/v1/status")).json()).running`
+	p.visit("view=model&work.source=cube&model.tolerance=0.000001")
+	p.wait(`.model-verdict:has([name="stop"]) .sweeps`)
+	first.until(running + " === 1")
+	p.close()
+	first.until(running + " === 0")
 }

@@ -17,7 +17,14 @@ func TestTourVisitsEveryViewAndGivesTheWorkBack(t *testing.T) {
 			t.Errorf("stop %d shows %s, with the problem %q", i+1, shown, problem)
 		}
 		p.screenshot(fmt.Sprint("tour-", i+1))
+		if i == 0 {
+			eval[bool](p, `[1, 2].every((detail) => document.querySelector('[data-unit="bark"]').dispatchEvent(new MouseEvent("click", {detail})))`)
+			p.says("footer code", "-e bark=yes --sweeps 0 --unit stranger")
+			networkAgrees(t, p)
+		}
 		if i == 2 {
+			p.drop("mine.yaml", []byte("units: {a: 1}"))
+			p.says("footer code", "mine.yaml")
 			p.reload()
 		}
 		p.click(`[name="tour-next"]`)
@@ -26,4 +33,6 @@ func TestTourVisitsEveryViewAndGivesTheWorkBack(t *testing.T) {
 	if p.text(".tour") != "" {
 		t.Error("the tour has not ended")
 	}
+	p.click(`[name="undo"]`)
+	p.says("footer code", "mine.yaml")
 }

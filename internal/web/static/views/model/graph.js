@@ -100,7 +100,7 @@ export function Graph({ plan, moment, evidence, selected, found, disputed, focus
   return html`<${Stage} label="The model's variables" bounds=${plan.bounds} subject=${plan.subject} focus=${focus} drawing=${drawing}
     onMove=${(/** @type {Area} */ seen, /** @type {number} */ scale) => setTiles(tilesOf(seen, scale))}>
     ${arrows}
-    <g class=${spots.length <= mostGliding ? "gliding" : ""} onClick=${onClick} onKeyDown=${onKeyDown} onPointerOver=${point} onFocusIn=${point}>${cards}</g>
+    <g class=${spots.length <= mostGliding ? "gliding" : ""} onClick=${onClick} onKeyDown=${onKeyDown} onPointerOver=${point}>${cards}</g>
     ${far.length > 0 && html`<${FarBars} cards=${far} />`}
   <//>
   <${Key} far=${tiles === ""} disputed=${disputed.length > 0} />`;
