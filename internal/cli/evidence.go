@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -78,7 +79,10 @@ func (f *evidenceFlags) open(cmd *cobra.Command, name string) (*model.Model, []s
 
 // observe adds "VAR=STATE".
 func observe(o *build.Observer, observation string) error {
-	variable, state := splitObservation(o, observation)
+	variable, state, fits := splitObservation(o, observation)
+	if fits > 1 {
+		return fault.New("%q could observe more than one variable", observation).WithHint(`put the variable in double quotes, as in "%s"=%s`, variable, state)
+	}
 	// Names are tried as typed first, since spaces or quotes may be part of them.
 	if o.Index(variable) >= 0 && o.Observe(variable, state) == nil {
 		return nil
@@ -90,22 +94,33 @@ func observe(o *build.Observer, observation string) error {
 	return err
 }
 
-// splitObservation cuts at the first "=", so that a state may be ">=7.5". It cuts at
-// a later one only for a variable with "=" in its own name.
-func splitObservation(o *build.Observer, observation string) (variable, state string) {
+// splitObservation cuts at the "=" that leaves a variable and one of its states, since either may
+// hold that sign, as ">=7.5" does. Failing that, it cuts at the first that leaves a variable.
+// It counts the cuts that fit.
+func splitObservation(o *build.Observer, observation string) (variable, state string, fits int) {
 	variable, state, _ = strings.Cut(observation, "=")
-	if !strings.Contains(state, "=") {
-		return variable, state
-	}
-	if pool := o.Index(variable); pool >= 0 && o.Graph.Pools[pool].Name == variable {
-		return variable, state
-	}
-	for _, name := range o.Graph.Names() {
-		if rest, ok := strings.CutPrefix(observation, name+"="); ok {
-			return name, rest
+	known := false
+	for i := 0; i < min(len(observation), 2*graph.MaxNameBytes); i++ {
+		if observation[i] != '=' {
+			continue
+		}
+		before, after := observation[:i], observation[i+1:]
+		pool := o.Index(before)
+		if pool < 0 {
+			pool = o.Index(bare(before))
+		}
+		if pool < 0 {
+			continue
+		}
+		fit := slices.ContainsFunc(o.Graph.Pools[pool].States, func(s string) bool { return s == after || strings.EqualFold(s, bare(after)) })
+		if fit {
+			fits++
+		}
+		if fit || !known {
+			variable, state, known = before, after, true
 		}
 	}
-	return variable, state
+	return variable, state, fits
 }
 
 // bare strips the spaces and double quotes around a name.

@@ -63,7 +63,7 @@ func observeLines(m *model.Model, data []byte) (*model.Model, error) {
 			err = fault.New("expected VAR=STATE, not %.60q", line).WithHint("write one observation a line; a comment starts with #")
 		default:
 			// Names are tried as typed first, since they may hold anything.
-			variable, _ := splitObservation(o, line)
+			variable, _, _ := splitObservation(o, line)
 			if tidy == line || max(o.Index(variable), o.Index(bare(variable))) < 0 || observe(o, line) != nil {
 				err = observe(o, tidy)
 			}

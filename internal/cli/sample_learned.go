@@ -28,7 +28,7 @@ var errBinned = errors.New("the evidence is a number on a binned column")
 func picksBin(m *model.Model, observation string) bool {
 	g := graph.Of(m)
 	o := build.NewObserver(g)
-	variable, state := splitObservation(o, observation)
+	variable, state, _ := splitObservation(o, observation)
 	pool := o.Index(bare(variable))
 	_, err := strconv.ParseFloat(bare(state), 64)
 	return err == nil && pool >= 0 && strings.HasPrefix(g.Pools[pool].States[0], "[")
