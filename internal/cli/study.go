@@ -207,10 +207,10 @@ func concludeCollect(cmd *cobra.Command, t *study.Table) error {
 		say(cmd.ErrOrStderr(), "%s", line)
 	}
 	if n := t.Counts[study.Unsettled]; n > 0 {
-		warn(cmd, render.Count(n, "cell") + ` fell short of the command's goal: see the status "unsettled"`)
+		warn(cmd, render.Count(n, "cell")+` fell short of the command's goal: see the status "unsettled"`)
 	}
 	if n := t.Len() - t.Finished(); n > 0 {
-		warn(cmd, "the table is incomplete, with no result for " + render.Count(n, "cell") + "\n" + status.Summary())
+		warn(cmd, "the table is incomplete, with no result for "+render.Count(n, "cell")+"\n"+status.Summary())
 	}
 	if t.Counts[study.Done] < t.Len() {
 		return errNotReached

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -74,6 +75,9 @@ func (s *Study) cell(index int) (*cell, error) {
 	}
 	var made []string
 	for i, f := range forms {
+		if err := s.checkOverruled(parts[i]); err != nil {
+			return nil, err
+		}
 		next, earlier := call{f, make([]word, 0, len(parts[i])+1)}, len(made)
 		for _, p := range parts[i] {
 			w, err := s.word(c, p, values, made[:earlier], s.steps[i].line)
@@ -81,7 +85,7 @@ func (s *Study) cell(index int) (*cell, error) {
 				return nil, err
 			}
 			if next.words = append(next.words, w); p.writes {
-				made = append(made, w.value)
+				made = append(made, filepath.Clean(w.value))
 			}
 		}
 		c.calls = append(c.calls, next)
@@ -96,18 +100,20 @@ func (s *Study) word(c *cell, p part, values, made []string, line int) (word, er
 	if p.flag != nil {
 		w.flag = p.flag.Name
 		if err := s.checkValue(p.flag, w.value); err != nil {
-			if i := slices.IndexFunc(p.value, func(p piece) bool { return p.axis >= 0 }); i >= 0 {
-				line = s.axes[p.value[i].axis].line
+			if axis := p.value.axis(); axis >= 0 {
+				line = s.axes[axis].line
 			}
 			return w, errorAt(line, "--%s cannot be %.60q: %v", w.flag, w.value, err)
 		}
 	}
+	// However it is spelled, ./train.csv is the cell's own file, and not an old one beside the study.
+	name := filepath.Clean(w.value)
 	switch {
 	case w.value == "-" && (p.flag == nil || p.writes):
 		return w, errorAt(line, `a cell has no standard input or output for "-" to stand for`).WithHint("name a file")
-	case p.writes && (!filepath.IsLocal(w.value) || filepath.Base(w.value) != w.value):
+	case p.writes && (!filepath.IsLocal(w.value) || filepath.Base(name) != name || name == "."):
 		return w, errorAt(line, "a cell writes only in a directory of its own, so not %.60q", w.value).WithHint("give a bare name, such as net.json")
-	case p.writes || p.mayNameFile() && slices.Contains(made, w.value):
+	case p.writes || p.mayNameFile() && slices.Contains(made, name):
 		w.private = true
 	case p.mayNameFile():
 		in, err := s.input(w.value)
@@ -131,7 +137,9 @@ func (s *Study) checkValue(flag *pflag.Flag, value string) error {
 		return nil
 	}
 	err := flag.Value.Set(value)
-	s.checked[setting{flag, value}] = err == nil
+	if s.checked[setting{flag, value}] = err == nil; err != nil && flag.Value.Type() == "bool" {
+		return errors.New("it must be true or false")
+	}
 	return err
 }
 

@@ -106,13 +106,33 @@ func writes(flag *pflag.Flag) bool {
 	return flag != nil && slices.Contains([]string{"output", "plot", "save"}, flag.Name)
 }
 
+// repeatable reports whether each use of a flag is a setting of its own.
+func repeatable(flag *pflag.Flag) bool {
+	return strings.HasSuffix(flag.Value.Type(), "Array") || flag.Name == "set"
+}
+
+// checkOverruled refuses a flag that a later use overrules, if a value of the grid went into it:
+// the table would state a value that the command never used.
+func (s *spec) checkOverruled(parts []part) error {
+	for i, p := range parts {
+		axis := p.value.axis()
+		if axis < 0 || p.flag == nil || repeatable(p.flag) || strings.HasSuffix(p.flag.Value.Type(), "Slice") {
+			continue
+		}
+		if slices.ContainsFunc(parts[i+1:], func(later part) bool { return later.flag == p.flag }) {
+			return errorAt(s.axes[axis].line, "--%s is set twice, so %q would have no effect", p.flag.Name, s.axes[axis].name).WithHint("take one of them out")
+		}
+	}
+	return nil
+}
+
 func (f *form) sets(name string) bool {
 	return slices.ContainsFunc(f.parts, func(p part) bool { return p.flag != nil && p.flag.Name == name })
 }
 
-// lookup finds a flag by its name or its letter.
+// lookup finds a flag by its name or its letter, in either case.
 func (f *form) lookup(name string) *pflag.Flag {
-	if len(name) == 1 {
+	if name = strings.ToLower(name); len(name) == 1 {
 		return f.cmd.Flags().ShorthandLookup(name)
 	}
 	return f.cmd.Flags().Lookup(name)
@@ -158,7 +178,7 @@ func gridFlag(forms []*form, a axis) (owner int, flag *pflag.Flag, err error) {
 				WithHint("write --%s {%s} in each that should get it", found.Name, a.name)
 		case found.Name == "format" || writes(found):
 			return 0, nil, errorAt(a.line, "the grid cannot vary --%s", found.Name)
-		case f.sets(found.Name) && !strings.HasSuffix(found.Value.Type(), "Array"):
+		case f.sets(found.Name) && !repeatable(found):
 			return 0, nil, errorAt(a.line, "the command sets --%s, and so does the grid", found.Name).WithHint("take it out of one of them")
 		}
 		owner, flag = i, found

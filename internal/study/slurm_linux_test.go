@@ -39,6 +39,37 @@ func TestSubmitLimitOfASite(t *testing.T) {
 	mustHold(t, string(log), "--array=0-2%4 --time=90", "--dependency=afterany:42 --array=0-1%4")
 }
 
+// This site holds two tasks. Its sbatch runs them at once, and they fill the queue for one more look.
+func TestWaitSubmitsTheRestAsRoomAppears(t *testing.T) {
+	bin := t.TempDir()
+	for name, body := range map[string]string{
+		"scontrol": `echo 'MaxJobCount = 3'`,
+		"squeue": `case "$*" in *--name=*) exit;; esac
+			if [ -e "$SITE/full" ]; then printf '1\n2\n'; /bin/rm "$SITE/full"; fi`,
+		"sbatch": `[ -e "$SITE/full" ] && { echo 'no room' >&2; exit 1; }
+			for word; do case $word in --array=0-*) last=${word#*0-};; --chdir=*) dir=${word#*=};; esac; done
+			script=$(/bin/cat) task=0
+			while [ $task -le $last ]; do
+				SLURM_ARRAY_TASK_ID=$task /bin/sh -c "$script" >"$dir/$task.log" 2>&1
+				task=$((task + 1))
+			done
+			echo $task >>"$SITE/sizes"; : >"$SITE/full"; echo 42`,
+	} {
+		save(t, filepath.Join(bin, name), "#!/bin/sh\n"+body+"\n")
+	}
+	t.Setenv("PATH", bin)
+	t.Setenv("SITE", bin)
+	file := newStudy(t, "command: infer asia -e smoke={s}\ngrid: {s: [maybe, yes, no]}\nseeds: 2\nslurm: {cells_per_task: 2}")
+	runner, said := start(t, time.Minute, "study", "run", file, "--on", "slurm", "--wait")
+	if _ = runner.Wait(); runner.ProcessState.ExitCode() != 1 {
+		t.Errorf("%v, though two cells fail", runner.ProcessState)
+	}
+	mustHold(t, said.String(), "job 42: 4 cells", "job 42: 2 cells", "4 done, 2 failed", `"maybe"`)
+	if sizes, _ := os.ReadFile(filepath.Join(bin, "sizes")); string(sizes) != "2\n1\n" {
+		t.Errorf("the arrays had %q tasks, but each cell is to be submitted once", sizes)
+	}
+}
+
 // startCluster starts a private cluster whose arrays hold 4 tasks, and points Slurm's commands at it alone.
 func startCluster(t *testing.T) {
 	script := testenv.Shared(t, "slurm/local-cluster")

@@ -108,13 +108,15 @@ var axisName = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (s *spec) readGrid(n *node) error {
-	if n == nil {
+	if empty(n) {
 		return nil
 	}
 	if n.Kind != ast.MappingNode {
 		return errorAt(n.Line, `the grid needs entries such as "temperature: [1, 2]"`)
 	} else if len(n.Content) > 2*maxAxes {
 		return errorAt(n.Line, "a grid may have at most %d names", maxAxes)
+	} else if err := checkCommas(n); err != nil {
+		return err
 	}
 	for pair := range slices.Chunk(children(n), 2) {
 		name, line := strings.TrimLeft(pair[0].Value, "-"), pair[0].Line
@@ -160,7 +162,8 @@ func (s *spec) readRepeats(seeds, participants *node) error {
 	if n.Kind == ast.ScalarNode {
 		total, err := count(n, a.name+"s")
 		if err != nil {
-			return err
+			return errorAt(n.Line, "%.40q is not a number of %ss from 1 to %d", n.Value, a.name, maxCells).
+				WithHint("write 10 for ten of them, a list such as [1, 2, 5], or a range such as {from: 11, to: 20}")
 		} else if total > maxCells/s.cells {
 			return tooManyCells(n)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -26,6 +27,16 @@ func TestFaultsAreFoundBeforeAnythingRuns(t *testing.T) {
 		infer + "seeds: 2\nparticipants: 2":                           {"not both"},
 		infer + "seeds: {from: 1, to: 1e15}":                          {"limit of 1000000 cells"},
 		infer + "seeds: {from: 2, to: 1}":                             {"never reaches"},
+		infer + "grid: {temperature: [1,5, 2,25]}":                    {"s.yaml:2:", "1,5 could be one value or two"},
+		infer + "grid: {temperature: [1, 2,5]}":                       {"2,5 could be"},
+		infer + "grid: {temperature: [1,05]}":                         {"1,05 could be"},
+		infer + "grid: {temperature: 1,5}":                            {"1,5 could be"},
+		infer + "grid: {temperature: {from: 0,5, to: 2}}":             {"0,5 could be"},
+		"command: [circuit, 0,5]":                                     {"0,5 could be"},
+		infer + "seeds: 1-5":                                          {"a range such as"},
+		infer + "grid: {log-z: [yes, no]}":                            {"must be true or false"},
+		"command: sample asia\ngrid: {n: [1, 2], rows: 3}":            {"--rows is set twice"},
+		"command: sample asia -n {k} --rows 3\ngrid: {k: 2}":          {`"k" would have no effect`},
 		infer + infer:                                                 {"s.yaml:2:", "twice"},
 		"command: infr asia":                                          {`did you mean "infer"`},
 		"command: learn bays xor":                                     {`did you mean "bayes"`},
@@ -94,6 +105,54 @@ func TestCommandsOfACellDrawApart(t *testing.T) {
 		want, _ := settle(t, 0, "sample", "asia", "-n", "99", "--seed", seed)
 		if got, err := os.ReadFile(filepath.Join(kept, name)); string(got) != want {
 			t.Errorf("%s is not the sample of seed %s: %v", name, seed, err)
+		}
+	}
+}
+
+func TestOwnFileOutranksAnOldOneBesideTheStudy(t *testing.T) {
+	for _, names := range [][2]string{{"a.csv", "./a.csv"}, {"./a.csv", "a.csv"}} {
+		file := newStudy(t, "commands:\n- sample xor -n 30 -o "+names[0]+"\n- learn bayes a.csv --outputs light -o n.json\n- score n.json "+names[1])
+		settle(t, 0, "sample", "xor", "-n", "5", "--seed", "1", "-o", filepath.Join(filepath.Dir(file), "a.csv"))
+		if rows := collect(t, file); rows[0][3] != "rows" || rows[1][3] != "30" {
+			t.Errorf("%q: %v", names, rows)
+		}
+	}
+}
+
+func TestStudiesAsPeopleTypeThem(t *testing.T) {
+	want := fmt.Sprint(collect(t, newStudy(t, "command: sample asia\ngrid: {rows: [1, 2], query: ['lung,tub', xray]}"))[1:])
+	for _, text := range []string{
+		"Command: Settle sample asia\nGrid: {Rows: [1,2], QUERY: [[lung, tub], [xray]]}",
+		"command: ./settle sample asia\ngrid:\n  N: [1,\n    2]\n  query:\n  - lung,tub\n  - xray\nslurm:\n#  time: 5m\n",
+	} {
+		if got := fmt.Sprint(collect(t, newStudy(t, text))[1:]); withoutIDs(got) != withoutIDs(want) {
+			t.Errorf("%q gives\n%s\nand not\n%s", text, got, want)
+		}
+	}
+	collect(t, newStudy(t, "command: infer asia\ngrid:\n#  sweeps: [10]\n"))
+}
+
+func withoutIDs(table string) string {
+	return regexp.MustCompile(`[0-9a-f]{20}-[0-9a-f]{10}`).ReplaceAllString(table, "")
+}
+
+func TestEveryWayToNameAnInputIsWatched(t *testing.T) {
+	for _, text := range []string{
+		"infer asia --evidence-file=in1", "infer asia --cases in{k}\ngrid: {k: 1}", "read WORK\ngrid: {lexicon: in1}",
+		"audit xor --ask light --subject ./in1", "learn bayes cxor --from in1 -o in1", "score {net} cxor\ngrid: {net: in1}",
+	} {
+		file := newStudy(t, "command: "+text)
+		ids := map[string]bool{}
+		for _, content := range []string{"a", "b"} {
+			save(t, filepath.Join(filepath.Dir(file), "in1"), content)
+			settle(t, 1, "study", "run", file) // A failure is kept under the cell's ID, as a result is.
+			failed, _ := os.ReadDir(filepath.Join(filepath.Dir(file), "s.results", "failed"))
+			for _, entry := range failed {
+				ids[entry.Name()] = true
+			}
+		}
+		if len(ids) != 2 {
+			t.Errorf("%q: two inputs gave the cells %v", text, ids)
 		}
 	}
 }

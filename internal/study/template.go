@@ -1,6 +1,7 @@
 package study
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,6 +27,16 @@ type template []piece
 type piece struct {
 	text string
 	axis int // The axis whose value stands here, or -1 for text.
+}
+
+// axis returns the axis of the first placeholder, or -1 if there is none.
+func (t template) axis() int {
+	for _, p := range t {
+		if p.axis >= 0 {
+			return p.axis
+		}
+	}
+	return -1
 }
 
 // fill writes the word for a cell. Values go in as they are: nothing in them is expanded.
@@ -75,7 +86,7 @@ func (s *spec) readStep(n *node) (*step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(words) > 0 && words[0] == "settle" {
+	if len(words) > 0 && strings.TrimSuffix(strings.ToLower(path.Base(words[0])), ".exe") == "settle" {
 		words = words[1:]
 	}
 	if len(words) == 0 {
@@ -123,5 +134,5 @@ func readWords(n *node) (words []string, err error) {
 		}
 		words = append(words, word)
 	}
-	return words, nil
+	return words, checkCommas(n)
 }
