@@ -10,6 +10,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 const noticesName = "THIRD_PARTY_NOTICES.txt"
@@ -75,6 +78,9 @@ func thirdPartyNotices(ctx context.Context, b *builder, t target) ([]byte, error
 			out = fmt.Appendf(out, "\n%s\n", p.remark)
 		}
 		for _, f := range files {
+			if !utf8.Valid(f.data) { // FreeType's licence is in Latin-1, of which any bytes are valid.
+				f.data, _ = charmap.ISO8859_1.NewDecoder().Bytes(f.data)
+			}
 			out = fmt.Appendf(out, "\n---- %s ----\n\n%s\n", f.name, bytes.TrimRight(f.data, "\r\n"))
 		}
 	}

@@ -67,7 +67,7 @@ func checkNotices(t *testing.T, top string) {
 		t.Errorf("the notices list %d modules, and the binary has %d", len(listed), len(info.Deps))
 	}
 	mustHave(t, notices, "The Go runtime and standard library", "SIL OPEN FONT LICENSE", "Bigelow & Holmes",
-		"The FreeType Project LICENSE", "Kevin Atkinson", "==== preact")
+		"The FreeType Project LICENSE", "© <year> The FreeType", "Kevin Atkinson", "==== preact")
 }
 
 func TestReleaseIsReproducible(t *testing.T) {
