@@ -69,6 +69,7 @@ func (s *Study) form(st *step, values []string) (*form, error) {
 	}
 	f, err := s.parseForm(cmd, st, depth)
 	if err == nil {
+		s.markGiven(f)
 		err = f.check(values, st == s.steps[len(s.steps)-1])
 	}
 	st.forms[cmd] = f
@@ -138,6 +139,13 @@ func (f *form) lookup(name string) *pflag.Flag {
 	return f.cmd.Flags().Lookup(name)
 }
 
+// markGiven tells a command which flags it will get, since the arguments that it needs may depend on them.
+func (s *Study) markGiven(f *form) {
+	f.cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		flag.Changed = f.sets(flag.Name) || slices.ContainsFunc(s.flagAxes, func(i int) bool { return f.lookup(s.axes[i].name) == flag })
+	})
+}
+
 // check refuses what the command would, and a last command whose rows a study could not keep.
 func (f *form) check(values []string, last bool) error {
 	var args []string
@@ -161,9 +169,13 @@ func (f *form) check(values []string, last bool) error {
 	case f.sets("output") && !slices.Contains([]string{"learn", "compile", "reproduce"}, name):
 		return fault.New("the last command cannot have -o, since the study keeps its rows").WithHint("give -o to settle study collect")
 	case name == "predict" && f.sets("no-header"):
-		return fault.New("the rows of predict --no-header have no names to be collected under").WithHint("give the table a header")
+		return errNoHeader()
 	}
 	return nil
+}
+
+func errNoHeader() error {
+	return fault.New("the rows of predict --no-header have no names to be collected under").WithHint("give the table a header")
 }
 
 // gridFlag finds the one command that has the flag which an axis names.
@@ -176,8 +188,10 @@ func gridFlag(forms []*form, a axis) (owner int, flag *pflag.Flag, err error) {
 		case flag != nil:
 			return 0, nil, errorAt(a.line, "more than one command has --%s", found.Name).
 				WithHint("write --%s {%s} in each that should get it", found.Name, a.name)
-		case found.Name == "format" || writes(found):
+		case found.Name == "format" || found.Name == "threads" || writes(found):
 			return 0, nil, errorAt(a.line, "the grid cannot vary --%s", found.Name)
+		case i == len(forms)-1 && f.path[0] == "predict" && found.Name == "no-header":
+			return 0, nil, fault.At(errNoHeader(), "", a.line, 0)
 		case f.sets(found.Name) && !repeatable(found):
 			return 0, nil, errorAt(a.line, "the command sets --%s, and so does the grid", found.Name).WithHint("take it out of one of them")
 		}

@@ -37,6 +37,9 @@ func TestFaultsAreFoundBeforeAnythingRuns(t *testing.T) {
 		infer + "grid: {log-z: [yes, no]}":                            {"must be true or false"},
 		"command: sample asia\ngrid: {n: [1, 2], rows: 3}":            {"--rows is set twice"},
 		"command: sample asia -n {k} --rows 3\ngrid: {k: 2}":          {`"k" would have no effect`},
+		infer + "grid: {threads: [1, 2]}":                             {"cannot vary --threads"},
+		"command: predict n.json t.csv\ngrid: {no-header: true}":      {"s.yaml:2:", "no names to be collected under"},
+		"command: read WORK\ngrid: {cases: w.csv}":                    {"but not both"},
 		infer + infer:                                                 {"s.yaml:2:", "twice"},
 		"command: infr asia":                                          {`did you mean "infer"`},
 		"command: learn bays xor":                                     {`did you mean "bayes"`},
@@ -154,6 +157,14 @@ func TestEveryWayToNameAnInputIsWatched(t *testing.T) {
 		if len(ids) != 2 {
 			t.Errorf("%q: two inputs gave the cells %v", text, ids)
 		}
+	}
+}
+
+func TestReadTakesCasesInPlaceOfAStimulus(t *testing.T) {
+	for _, text := range []string{"command: read --cases w.csv", "command: read\ngrid: {cases: w.csv}", "commands: [read --cases w.csv, read WORD]"} {
+		file := newStudy(t, text)
+		save(t, filepath.Join(filepath.Dir(file), "w.csv"), "stimulus\nWORD\n")
+		mustHold(t, fmt.Sprint(collect(t, file)), "WORD")
 	}
 }
 
