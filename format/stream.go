@@ -2,17 +2,13 @@ package format
 
 import (
 	"bytes"
-	"context"
-	"errors"
 	"io"
-	"strings"
 
 	"settle.example/settle/internal/fault"
 	"settle.example/settle/internal/format/pairs"
 	"settle.example/settle/internal/format/text"
 	"settle.example/settle/internal/format/yaml"
 	"settle.example/settle/internal/graph"
-	"settle.example/settle/table"
 )
 
 const edgeList, qubo, byHand = "an edge list", "a QUBO", "YAML"
@@ -31,7 +27,7 @@ func (s streamer) whole(text []byte) (*graph.Graph, []*fault.Error, error) {
 func parse(s *text.Source, name string) (*graph.Graph, []*fault.Error, error) {
 	opening, _ := s.Peek(text.Opening) // An error comes again with the rest.
 	if bytes.HasPrefix(opening, []byte("PK\x03\x04")) && byExtension(name) == nil {
-		data, err := sheet(s, name)
+		data, err := text.ReadWorkbook(s, name)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -71,25 +67,3 @@ func parseText(data []byte, name string) (*graph.Graph, []*fault.Error, error) {
 // declarations holds what programs write once for each variable. The readers
 // enforce the limit for any other layout.
 var declarations = map[string]string{".bif": "\nvariable ", ".net": "\nnode "}
-
-// sheet returns the cells of a workbook as text, with each row on the line of its number.
-func sheet(r io.Reader, name string) ([]byte, error) {
-	t, err := table.Read(context.Background(), r, name, table.Options{NoHeader: true})
-	if known, ok := errors.AsType[*fault.Error](err); ok {
-		// The table's own hints are about options that a model does not have.
-		return nil, known.WithHint("a model is plain text, or a workbook with an edge list on its only sheet")
-	} else if err != nil {
-		return nil, err
-	}
-	var data []byte
-	line := 1
-	for row := range t.Len() {
-		for ; line < t.Line(row); line++ {
-			data = append(data, '\n')
-		}
-		for _, column := range t.Columns {
-			data = append(append(data, strings.ReplaceAll(column.Text(row), "\n", " ")...), '\t')
-		}
-	}
-	return append(data, '\n'), nil
-}
