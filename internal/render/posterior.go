@@ -20,15 +20,23 @@ var _ Report = Posterior{}
 // Value returns the result itself.
 func (r Posterior) Value() any { return r.Result }
 
-// Rows yields a row per state. The columns are the same under every method.
+// Rows yields a row per state. The columns are the same under every method; asking for log Z adds three.
 func (r Posterior) Rows() iter.Seq[[]any] {
+	header := []any{"variable", "state", "network", "error", "exact", "rhat", "ess"}
+	var logZ []any
+	if r.Run.Options.LogZ {
+		header, logZ = append(header, "log_evidence", "log_evidence_estimate", "log_evidence_error"), []any{r.LogEvidence, nil, nil}
+		if estimate := r.LogEvidenceEstimate; estimate != nil {
+			logZ[1], logZ[2] = estimate.Value, estimate.Error
+		}
+	}
 	return func(yield func([]any) bool) {
-		if !yield([]any{"variable", "state", "network", "error", "exact", "rhat", "ess"}) {
+		if !yield(header) {
 			return
 		}
 		for _, v := range r.Variables {
 			for _, s := range v.States {
-				if !yield([]any{v.Name, s.Name, s.Network, s.Error, s.Exact, v.RHat, v.ESS}) {
+				if !yield(append([]any{v.Name, s.Name, s.Network, s.Error, s.Exact, v.RHat, v.ESS}, logZ...)) {
 					return
 				}
 			}
