@@ -100,7 +100,7 @@ func observe(o *build.Observer, observation string) error {
 func splitObservation(o *build.Observer, observation string) (variable, state string, fits int) {
 	variable, state, _ = strings.Cut(observation, "=")
 	known := false
-	for i := 0; i < min(len(observation), 2*graph.MaxNameBytes); i++ {
+	for i := range min(len(observation), 2*graph.MaxNameBytes) {
 		if observation[i] != '=' {
 			continue
 		}

@@ -26,7 +26,7 @@ func TestLearningDrawsAwkwardInput(t *testing.T) {
 	if err := xml.Unmarshal([]byte(svg.String()), new(struct{})); err != nil || strings.Contains(svg.String(), "NaN") {
 		t.Errorf("the figure is malformed, or holds NaN: %v", err)
 	}
-	for _, want := range []string{"The first 1 by 128 of 1 by 300.", "Blue is -2,", "All are 0.", "&lt;b&gt;"} {
+	for _, want := range []string{"The first 1 by 128 of 1 by 300.", "Orange is -2,", "All are 0.", "&lt;b&gt;"} {
 		if !strings.Contains(svg.String(), want) {
 			t.Errorf("the figure lacks %q", want)
 		}
