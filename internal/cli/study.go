@@ -188,7 +188,9 @@ If a cell has no result or did not settle, it warns and exits with code 3.`,
 				lines := append([]string{status.Summary()}, status.Reasons(t.Problems())...)
 				return fault.New("there are no results to collect\n%s", strings.Join(lines, "\n")).WithHint(`"settle study run" makes them`)
 			}
-			if err := output.write(render.StudyTable{Table: t, Run: render.NewRun(nil, s.Inputs()...)}); err != nil {
+			run := render.NewRun(nil, s.Inputs()...)
+			run.Version = t.Version()
+			if err := output.write(render.StudyTable{Table: t, Run: run}); err != nil {
 				return err
 			}
 			return concludeCollect(cmd, t)
@@ -200,6 +202,9 @@ If a cell has no result or did not settle, it warns and exits with code 3.`,
 // concludeCollect says whatever a reader of the table needs to know, even under --quiet.
 func concludeCollect(cmd *cobra.Command, t *study.Table) error {
 	status := render.StudyStatus{Survey: t.Survey}
+	if t.Earlier {
+		warn(cmd, "these results are from another build of settle, "+t.Version()+"; running the study would do them all again")
+	}
 	if t.Renamed != nil {
 		say(cmd.ErrOrStderr(), "Of the command's columns, %s.", strings.Join(t.Renamed, ", "))
 	}

@@ -19,6 +19,7 @@ type Table struct {
 	*Survey
 	Columns  []string
 	Renamed  []string  // For people: the command's columns whose names were taken.
+	Earlier  bool      // The results are all from another build of settle.
 	Warnings []Problem // What the commands said of the cells that have a result.
 
 	own     int // How many of the columns are the study's.
@@ -33,13 +34,22 @@ type result struct {
 	cells  []string // Row by row.
 }
 
-// Collect reads the results that are current.
+// Collect reads the results that are current or, if this build has made none, those of the last that did.
 func (s *Study) Collect(ctx context.Context) (*Table, error) {
 	survey, err := s.Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
 	t := &Table{Survey: survey, results: make([]result, s.cells)}
+	if survey.Finished() == 0 && survey.WithSlurm() == 0 && survey.Counts[Stale] > 0 {
+		earlier, err := s.asEarlier(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if t.Earlier = earlier != nil && earlier.Finished() > 0; t.Earlier {
+			t.Survey, survey = earlier, earlier
+		}
+	}
 	for _, a := range s.axes {
 		if a.name != seedColumn {
 			t.Columns, t.text = append(t.Columns, a.name), append(t.text, slices.ContainsFunc(a.values, isText))

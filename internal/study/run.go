@@ -103,7 +103,7 @@ func (s *Study) runCells(parent context.Context, indices []int, attempt string, 
 
 // runCell runs a cell and records its end. Its error is one that every cell would meet, such as a full disk.
 func (s *Study) runCell(ctx context.Context, c *cell, attempt string, threads int) (err error) {
-	r := record{Version: s.program.Name, Attempt: attempt}
+	r := record{Version: s.program.Name, Build: s.program.SHA256, Attempt: attempt}
 	for _, next := range c.calls {
 		r.Commands = append(r.Commands, next.args(""))
 	}

@@ -33,6 +33,7 @@ const (
 type record struct {
 	Commands [][]string     `json:"commands,omitempty"`
 	Version  string         `json:"version"`
+	Build    string         `json:"build,omitempty"` // The version, or the program's hash where that does not say what was built.
 	Inputs   []settle.Input `json:"inputs,omitempty"`
 	Attempt  string         `json:"attempt"`           // The run or job that wrote it.
 	Message  string         `json:"message,omitempty"` // Warnings, or the reason for a failure.

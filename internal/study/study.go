@@ -53,15 +53,20 @@ func Open(path string, p Program) (*Study, error) {
 	if err != nil {
 		return nil, fault.At(err, path, 0, 0)
 	}
+	return s, s.plan()
+}
+
+// plan checks and names every cell.
+func (s *Study) plan() error {
 	s.ids = make([]string, s.cells)
 	for i := range s.ids {
 		c, err := s.cell(i)
 		if err != nil {
-			return nil, fault.At(err, path, 0, 0)
+			return fault.At(err, s.Name, 0, 0)
 		}
 		s.ids[i] = c.id
 	}
-	return s, nil
+	return nil
 }
 
 func readStart(path string, limit int64) ([]byte, error) {
