@@ -36,6 +36,7 @@ func optimalitySuite(ctx context.Context, b *bench, t *table) error {
 		{fmt.Sprintf("Fit of %d participants", participants), append(fit, responses), "flmp", 10},
 		{"Audit of alarm, backprop", slices.Concat(audit, []string{"--learner=backprop"}), "whole gap", 30},
 		{"Audit of alarm, boltzmann", slices.Concat(audit, []string{"--learner=boltzmann"}), "whole gap", 30},
+		{"Audit of alarm, diffusion", slices.Concat(audit, []string{"--learner=diffusion"}), "whole gap", 30},
 		{"The whole paper", []string{"reproduce", "-o", filepath.Join(b.scratch, "report")}, "corrections held", 300},
 	}
 	for _, job := range jobs[:pick(b, len(jobs), 2)] {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -217,10 +216,6 @@ func (c *auditCommand) run(cmd *cobra.Command, name string) error {
 	o := c.options
 	o.Observe, o.Curves = splitQuery(world, o.Observe), o.Curves || c.plot.wanted()
 	o.Seed, o.Threads = c.running.seed, c.running.threads
-	const manyCues = 10
-	if o.Learner == "diffusion" && cmp.Or(len(o.Observe), len(world.Variables())-1) >= manyCues {
-		c.output.note("A diffusion network is slow to train, and with so many cues this audit may take minutes. To shorten it, --observe fewer.")
-	}
 	return c.perform(cmd, inputs, func(ctx context.Context) (*audit.Result, error) { return audit.Run(ctx, world, o) })
 }
 
