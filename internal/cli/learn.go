@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,14 +54,13 @@ type learnCommand struct {
 	plot     plotFlag
 	grid     gridFlag
 	path     string
-	format   string
-	quiet    bool
+	output   trainingOutput
 
-	net, results *destination // net is nil if nothing is to be saved.
+	net *destination // Nil if nothing is to be saved.
 }
 
 func newLearnRule(rule learn.Rule) *cobra.Command {
-	c := &learnCommand{kind: rule.Name, format: render.Table}
+	c := &learnCommand{kind: rule.Name}
 	cmd := &cobra.Command{
 		Use:               rule.Name + " TABLE -o NET.json",
 		Short:             rule.Summary,
@@ -79,8 +77,7 @@ func newLearnRule(rule learn.Rule) *cobra.Command {
 	c.running.add(cmd, 0)
 	c.plot.add(cmd, "the learning curve and the weights")
 	c.grid.add(cmd)
-	addChoice(cmd, &c.format, "format", "form of the report (csv is the learning curve)", render.Table, render.JSON, render.CSV)
-	flags.BoolVar(&c.quiet, "quiet", false, "no progress or timings; warnings still show")
+	c.output.add(cmd)
 	return cmd
 }
 
@@ -89,7 +86,6 @@ func (c *learnCommand) prepare(cmd *cobra.Command, name string) (err error) {
 	if err := oneFromStdin(name, c.training.from); err != nil {
 		return err
 	}
-	c.results = &destination{name: "standard output", stream: cmd.OutOrStdout()}
 	if c.path != "" {
 		if c.net, err = newDestination(cmd, c.path, []string{name}); err != nil {
 			return err
@@ -97,10 +93,8 @@ func (c *learnCommand) prepare(cmd *cobra.Command, name string) (err error) {
 		if named := extension(c.path); c.net.atomic && named != "json" && named != "" {
 			return usagef("-o saves the network as JSON: name a file that ends in .json, not %q", c.path)
 		}
-		if c.net.stream == c.results.stream {
-			c.results = &destination{name: "standard error", stream: cmd.ErrOrStderr()}
-		}
 	}
+	c.output.prepare(c.net)
 	return c.plot.prepare(cmd, name, c.path, c.training.from)
 }
 
@@ -122,12 +116,12 @@ func (c *learnCommand) run(cmd *cobra.Command, name string) error {
 	o.Seed, o.Threads = c.running.seed, c.running.threads
 	report := render.Training{Table: input.Name}
 
-	status := newProgress(cmd.ErrOrStderr(), c.quiet)
+	status := newProgress(cmd.ErrOrStderr(), c.output.quiet)
 	warned := 0
 	o.Begin = func(r *learn.Report) {
-		if report.ColumnsShown = c.format == render.Table; report.ColumnsShown {
+		if report.ColumnsShown = c.output.format == render.Table; report.ColumnsShown {
 			// If this write fails, so will that of the whole report.
-			_ = render.Write(c.results.stream, render.Table, render.Opening{Training: render.Training{Report: r}})
+			_ = render.Write(c.output.to.stream, render.Table, render.Opening{Training: render.Training{Report: r}})
 			report.NotesShown = len(r.Notes)
 		}
 		warned = len(r.Warnings)
@@ -166,7 +160,7 @@ func (c *learnCommand) save(net *learn.Network) error {
 
 func (c *learnCommand) conclude(cmd *cobra.Command, net *learn.Network, report render.Training, start time.Time) error {
 	took := time.Since(start)
-	if err := c.results.write(func(w io.Writer) error { return render.Write(w, c.format, report) }); err != nil {
+	if err := c.output.write(report); err != nil {
 		return err
 	}
 	if c.plot.wanted() {
@@ -175,15 +169,5 @@ func (c *learnCommand) conclude(cmd *cobra.Command, net *learn.Network, report r
 			return err
 		}
 	}
-	if c.format == render.CSV && !c.quiet {
-		say(cmd.ErrOrStderr(), "%s", report.Effort())
-	}
-	if report.Interrupted {
-		warn(cmd, "training was cut short; --from continues from a saved network")
-		return errNotReached
-	}
-	if !c.quiet {
-		say(cmd.ErrOrStderr(), "Took %v.", took.Round(time.Millisecond))
-	}
-	return nil
+	return c.output.conclude("network", report.Effort(), report.Interrupted, took)
 }

@@ -19,18 +19,18 @@ import (
 )
 
 type refitCommand struct {
-	options            learn.TablesOptions
-	table              dataFlags
-	running            runFlags
-	plot               plotFlag
-	from, path, format string
-	quiet              bool
+	options    learn.TablesOptions
+	table      dataFlags
+	running    runFlags
+	plot       plotFlag
+	output     trainingOutput
+	from, path string
 
-	model, results *destination // model is nil if nothing is to be saved.
+	model *destination // Nil if nothing is to be saved.
 }
 
 func newLearnTables() *cobra.Command {
-	c := &refitCommand{format: render.Table}
+	c := &refitCommand{}
 	cmd := &cobra.Command{
 		Use:   "tables TABLE --from MODEL -o MODEL",
 		Short: "Refit a Bayesian network's tables, by EM",
@@ -58,8 +58,7 @@ Ctrl-C saves the model so far, and exits with code 3.
 	c.table.add(cmd)
 	c.running.add(cmd, 0)
 	c.plot.add(cmd, "the learning curve")
-	addChoice(cmd, &c.format, "format", "form of the report (csv is the learning curve)", render.Table, render.JSON, render.CSV)
-	flags.BoolVar(&c.quiet, "quiet", false, "no progress or timings; warnings still show")
+	c.output.add(cmd)
 	return cmd
 }
 
@@ -79,15 +78,12 @@ func (c *refitCommand) prepare(cmd *cobra.Command, name string) (err error) {
 	if err := oneFromStdin(name, c.from); err != nil {
 		return err
 	}
-	c.results = &destination{name: "standard output", stream: cmd.OutOrStdout()}
 	if c.path != "" {
 		if c.model, err = newDestination(cmd, c.path, []string{name, c.from}); err != nil {
 			return err
 		}
-		if c.model.stream == c.results.stream {
-			c.results = &destination{name: "standard error", stream: cmd.ErrOrStderr()}
-		}
 	}
+	c.output.prepare(c.model)
 	return c.plot.prepare(cmd, name, c.path, c.from)
 }
 
@@ -108,7 +104,7 @@ func (c *refitCommand) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
-	o, status := c.options, newProgress(cmd.ErrOrStderr(), c.quiet)
+	o, status := c.options, newProgress(cmd.ErrOrStderr(), c.output.quiet)
 	o.Seed, o.Threads = c.running.seed, c.running.threads
 	o.Progress = func(s learn.TablesStep) { status.show("step %d  log likelihood %.6f", s.Step, s.LogLikelihood) }
 	ctx, stop := c.running.limited(cmd)
@@ -124,7 +120,7 @@ func (c *refitCommand) run(cmd *cobra.Command, name string) error {
 	}
 	result.Run.Inputs = []settle.Input{input, source}
 	report := render.Refit{TablesReport: result, Saved: c.path, Penalised: o.Prior > 0}
-	return c.conclude(cmd, report, input.Name, status.start)
+	return c.conclude(report, input.Name, status.start)
 }
 
 func (c *refitCommand) save(cmd *cobra.Command, m *model.Model) error {
@@ -140,9 +136,9 @@ func (c *refitCommand) save(cmd *cobra.Command, m *model.Model) error {
 	return c.model.store(content.Bytes())
 }
 
-func (c *refitCommand) conclude(cmd *cobra.Command, r render.Refit, table string, start time.Time) error {
+func (c *refitCommand) conclude(r render.Refit, table string, start time.Time) error {
 	took := time.Since(start)
-	if err := c.results.write(func(w io.Writer) error { return render.Write(w, c.format, r) }); err != nil {
+	if err := c.output.write(r); err != nil {
 		return err
 	}
 	if c.plot.wanted() {
@@ -160,15 +156,5 @@ func (c *refitCommand) conclude(cmd *cobra.Command, r render.Refit, table string
 			return err
 		}
 	}
-	if c.format == render.CSV && !c.quiet {
-		say(cmd.ErrOrStderr(), "%s", r.Effort())
-	}
-	if r.Interrupted {
-		warn(cmd, "training was cut short; --from continues from a saved model")
-		return errNotReached
-	}
-	if !c.quiet {
-		say(cmd.ErrOrStderr(), "Took %v.", took.Round(time.Millisecond))
-	}
-	return nil
+	return c.output.conclude("model", r.Effort(), r.Interrupted, took)
 }
