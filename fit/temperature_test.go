@@ -105,18 +105,23 @@ func TestTemperatureIsRecoveredAtTheOraclesPeak(t *testing.T) {
 		}
 		return sum
 	}
-	f := fitJudged(t, data, true).Fits[0]
-	temperature, lapse := f.Parameters[0].Value, f.Parameters[1].Value
-	if want := oracle(temperature, lapse); math.Abs(f.LogLikelihood-want) > 1e-6 {
+	checkPeak(t, fitJudged(t, data, true).Fits[0], oracle, 1e-3, [2]float64{0.6, 0.1}, 0.04)
+}
+
+// checkPeak checks that a fit of two parameters is at the oracle's peak, and near the truth.
+func checkPeak(t *testing.T, f fit.Fit, oracle func(a, b float64) float64, nudge float64, truths [2]float64, widest float64) {
+	t.Helper()
+	a, b := f.Parameters[0].Value, f.Parameters[1].Value
+	if want := oracle(a, b); math.Abs(f.LogLikelihood-want) > 1e-6 {
 		t.Errorf("log likelihood %v, want %v", f.LogLikelihood, want)
 	}
-	for _, step := range [][2]float64{{1e-3, 0}, {-1e-3, 0}, {0, 1e-3}, {0, -1e-3}} {
-		if oracle(temperature+step[0], lapse+step[1]) > f.LogLikelihood {
+	for _, step := range [][2]float64{{nudge, 0}, {-nudge, 0}, {0, nudge}, {0, -nudge}} {
+		if oracle(a+step[0], b+step[1]) > f.LogLikelihood {
 			t.Errorf("a step of %v is likelier", step)
 		}
 	}
-	for i, truth := range []float64{0.6, 0.1} {
-		if p := f.Parameters[i]; !(math.Abs(p.Value-truth) < p.High-p.Low && p.High-p.Low < 0.04) { // Four standard errors.
+	for i, truth := range truths {
+		if p := f.Parameters[i]; !(math.Abs(p.Value-truth) < p.High-p.Low && p.High-p.Low < widest) { // Four standard errors.
 			t.Errorf("%+v, want %v", p, truth)
 		}
 	}

@@ -106,20 +106,7 @@ func TestWordAccuraciesAreRecoveredAtTheOraclesPeak(t *testing.T) {
 		return sum
 	}
 	f := fitReports(t, data)[0]
-	letter, feature := f.Parameters[0].Value, f.Parameters[1].Value
-	if want := oracle(letter, feature); math.Abs(f.LogLikelihood-want) > 1e-6 {
-		t.Errorf("log likelihood %v, want %v", f.LogLikelihood, want)
-	}
-	for _, step := range [][2]float64{{1e-4, 0}, {-1e-4, 0}, {0, 1e-4}, {0, -1e-4}} {
-		if oracle(letter+step[0], feature+step[1]) > f.LogLikelihood {
-			t.Errorf("a step of %v is likelier", step)
-		}
-	}
-	for i, truth := range []float64{0.9, 0.75} {
-		if p := f.Parameters[i]; !(math.Abs(p.Value-truth) < p.High-p.Low && p.High-p.Low < 0.02) { // Four standard errors.
-			t.Errorf("%+v, want %v", p, truth)
-		}
-	}
+	checkPeak(t, f, oracle, 1e-4, [2]float64{0.9, 0.75}, 0.02)
 	if want := 2*6 + 2*25 + 2 - 2; f.GoodnessOfFit.DF != want {
 		t.Errorf("%d degrees of freedom, want %d", f.GoodnessOfFit.DF, want)
 	}
